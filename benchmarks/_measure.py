@@ -55,7 +55,7 @@ def interleave(work: dict[str, Callable[[], Any]], rounds: int) -> dict[str, Run
     for _ in range(rounds):
         for name, runs in measured.items():
             if sum(runs.times) < SECONDS_PER_CONTENDER:
-                _run_once(work[name], runs)
+                run_once(work[name], runs)
     return measured
 
 
@@ -68,7 +68,7 @@ def peer(module: str) -> Any:
         return None
 
 
-def _run_once(work: Callable[[], Any], runs: Runs) -> None:
+def run_once(work: Callable[[], Any], runs: Runs) -> None:
     runs.result = None
     gc.collect()
     time.sleep(0.1)  # the last contender's BLAS threads spin for a moment
