@@ -105,8 +105,10 @@ class Network(BaseEstimator):
 
     def _offset(self, rows: Rows) -> np.ndarray:
         """The part of the targets that the intercept takes first, at no cost in digits."""
-        shares = rows.sample_weight / rows.sample_weight.sum()
-        return (shares @ rows.Y) * bool(self.fit_intercept)
+        if not self.fit_intercept:
+            return np.zeros(rows.Y.shape[1])
+        # Not a matrix product, which would set BLAS's threads spinning beside the fit's.
+        return np.einsum("i,ij", rows.sample_weight / rows.sample_weight.sum(), rows.Y)
 
     def _keep(self, layer: Layer, output: OutputLayer, offset: Any, flat: bool) -> None:
         self.weights_, self.biases_, self._activation = layer

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg.blas import dsyrk
+from scipy.linalg.blas import dgemv, dsyrk
 from scipy.linalg.lapack import dpotrf, dpotrs
 
 from .._checks import check_memory
@@ -27,7 +27,8 @@ class Dense:
     array: np.ndarray
 
     def times(self, d: np.ndarray) -> np.ndarray:
-        return self.array @ d
+        # By SciPy's BLAS, like the factor: NumPy's threads would compete with its own.
+        return dgemv(1.0, self.array.T, d, trans=True)
 
     def factor(self, theta: np.ndarray | float) -> LinearSolver:
         """The solver holds until the next call, which reuses its memory."""

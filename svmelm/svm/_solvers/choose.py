@@ -51,7 +51,7 @@ def libsvm_for_all_pairs(
 def _auto(dual: Dual, K: Dense, options: Options, cap: int) -> Solution:
     """Newton steps on many rows, or LIBSVM while it is quick, or the interior point."""
     tol, N = options.tol, len(dual.y)
-    if N > MANY_ROWS and (found := newton.solve(dual, K.array, tol, cap)):
+    if N > MANY_ROWS and (found := newton.solve(dual, K, tol, cap)):
         return found
     attempt = libsvm.solve(dual, K, tol, min(cap, _libsvm_budget(N)))
     # LIBSVM keeps K in single precision, so it may need a few more steps in double.

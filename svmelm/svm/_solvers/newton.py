@@ -5,6 +5,7 @@ A step factors only the kernel block of the rows inside a corner, not all N.
 
 import numpy as np
 from scipy.linalg.blas import daxpy
+from scipy.optimize import brentq
 
 from .._dual import Dual, Solution
 from .._matrices import Dense, solve_balanced
@@ -16,25 +17,25 @@ MAX_ITER = 400
 FIRST_CORNER = 0.01
 
 
-def solve(dual: Dual, K: np.ndarray, tol: float, max_iter: int) -> Solution | None:
+def solve(dual: Dual, K: Dense, tol: float, max_iter: int) -> Solution | None:
     """Solve a problem that has no ridge; None where this method does not pay."""
     # The primal iterate is w = sum(beta_i Phi(x_i)); d is where a full step leads.
-    beta, K_beta, d, Kd = np.zeros((4, len(K)))
-    loss = SmoothedLoss(dual, d.copy(), dual.C / (FIRST_CORNER * (dual.y.std() or 1.0)))
+    beta, K_beta, d, Kd = np.zeros((4, len(dual.y)))
+    sigma = dual.C / (FIRST_CORNER * (dual.y.std() or 1.0))
+    loss = SmoothedLoss.of(dual, d.copy(), sigma)
 
     for n_iter in range(1, min(max_iter, MAX_ITER) + 1):
-        residual = dual.y - K_beta - loss.best_intercept(dual.y - K_beta)
+        residual = dual.y - K_beta - _best_intercept(dual, loss, dual.y - K_beta)
         wanted = loss.slope(residual)
         free = dual.free(wanted)
-        if free.sum() > len(K) / 3:
+        if free.sum() > len(d) / 3:
             return None
 
         _move(K, d, Kd, np.where(free, d, wanted))
         d_b = 0.0
         if free.any():
-            block = Dense(K[np.ix_(free, free)])
             try:
-                solve_linear = block.factor(1 / loss.sigma[free])
+                solve_linear = K.block(free).factor(1 / loss.sigma[free])
             except np.linalg.LinAlgError:
                 return None
             rhs = (K_beta - Kd + (wanted - d) / loss.sigma)[free]
@@ -44,7 +45,7 @@ def solve(dual: Dual, K: np.ndarray, tol: float, max_iter: int) -> Solution | No
             _move(K, d, Kd, moved)
 
         if dual.violation(d, Kd) <= tol and dual.feasible(d):
-            Kd = K @ d  # afresh, without the rounding error that updates pile up
+            Kd = K.times(d)  # afresh, without the rounding error that updates pile up
             if dual.violation(d, Kd) <= tol:
                 return Solution(d, Kd, n_iter, "newton")
 
@@ -60,12 +61,19 @@ def solve(dual: Dual, K: np.ndarray, tol: float, max_iter: int) -> Solution | No
         wanted = loss.slope(residual - length * fall)
         if np.abs(fall).max() <= 3 * loss.distortion(wanted):
             sigma = np.minimum(4 * loss.sigma, 10 * dual.C / tol)
-            loss = SmoothedLoss(dual, wanted, sigma)
+            loss = SmoothedLoss.of(dual, wanted, sigma)
     return None
 
 
-def _move(K: np.ndarray, d: np.ndarray, Kd: np.ndarray, new: np.ndarray) -> None:
+def _best_intercept(dual: Dual, loss: SmoothedLoss, error: np.ndarray) -> float:
+    width = dual.C[0] / loss.sigma[0]
+    reach = np.abs(error).max() + dual.epsilon + 2 * width
+    return brentq(lambda b: loss.slope(error - b).sum(), -reach, reach, disp=False)
+
+
+def _move(K: Dense, d: np.ndarray, Kd: np.ndarray, new: np.ndarray) -> None:
     """Set ``d`` and ``Kd`` in place, reading only the rows of ``K`` that matter."""
-    for i in np.flatnonzero(new != d):
-        daxpy(K[i], Kd, a=new[i] - d[i])
+    rows = np.flatnonzero(new != d)
+    for i, change in zip(rows.tolist(), (new - d)[rows].tolist(), strict=True):
+        daxpy(K.array[i], Kd, len(d), change)
     d[:] = new

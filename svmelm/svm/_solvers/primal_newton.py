@@ -28,7 +28,7 @@ def solve(dual: Dual, K: LowRank, tol: float, max_iter: int) -> Solution | None:
     # The first corners should hold several rows for each unknown.
     width = max(np.median(np.abs(residual)) * np.clip(20 * rank / N, 0.1, 1), tol)
     width = 1.0 if dual.squared else width
-    loss = SmoothedLoss(dual, np.zeros(N), stiffness / width)
+    loss = SmoothedLoss.of(dual, np.zeros(N), stiffness / width)
     curvature = _Curvature(K, centre, stiffness)
     d = loss.slope(residual)
     free, force = dual.free(d), d @ F - w
@@ -60,7 +60,7 @@ def solve(dual: Dual, K: LowRank, tol: float, max_iter: int) -> Solution | None:
             # Narrow the corners. The next step assumes that the same rows stay free,
             # which follows the path of solutions better than asking the new loss.
             width = max(width / (4 if free.sum() > 8 * rank else 2), tol / 10)
-            loss = SmoothedLoss(dual, d, stiffness / width)
+            loss = SmoothedLoss.of(dual, d, stiffness / width)
             d = d + free * loss.sigma * (residual - dual.epsilon * np.sign(d))
             force = d @ F - w
             continue

@@ -6,7 +6,7 @@ curvature, and they are few. Moving ``centre`` to the solution and narrowing the
 then removes the smoothing. This is the proximal point method.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import brentq
@@ -14,29 +14,28 @@ from scipy.optimize import brentq
 from .._dual import Dual
 
 
-@dataclass(frozen=True)
-class SmoothedLoss:
-    dual: Dual
+class SmoothedLoss(NamedTuple):
+    """Each field has an entry for each row."""
+
     centre: np.ndarray
     sigma: np.ndarray
+    tube: np.ndarray  # sigma * epsilon
+    lower: np.ndarray
+    upper: np.ndarray
 
-    def slope(
-        self, residual: np.ndarray, rows: np.ndarray | slice = slice(None)
-    ) -> np.ndarray:
-        """The loss's derivative: the coefficients that these rows' residuals call for."""
-        sigma = self.sigma[rows]
-        u, tube = self.centre[rows] + sigma * residual, sigma * self.dual.epsilon
-        u -= u.clip(-tube, tube)
-        return u.clip(self.dual.lower[rows], self.dual.upper[rows], out=u)
+    @classmethod
+    def of(cls, dual: Dual, centre: np.ndarray, sigma: np.ndarray) -> Self:
+        return cls(centre, sigma, sigma * dual.epsilon, dual.lower, dual.upper)
+
+    def slope(self, residual: np.ndarray) -> np.ndarray:
+        """The loss's derivative: the coefficients that these residuals call for."""
+        u = self.centre + self.sigma * residual
+        u -= np.minimum(np.maximum(u, -self.tube), self.tube)
+        return np.minimum(np.maximum(u, self.lower, out=u), self.upper, out=u)
 
     def distortion(self, d: np.ndarray) -> float:
         """How far the smoothing lets a free row lie from the tube's edge."""
         return float((np.abs(d - self.centre) / self.sigma).max())
-
-    def best_intercept(self, error: np.ndarray) -> float:
-        width = self.dual.C[0] / self.sigma[0]
-        reach = np.abs(error).max() + self.dual.epsilon + 2 * width
-        return brentq(lambda b: self.slope(error - b).sum(), -reach, reach, disp=False)
 
     def best_length(
         self, residual: np.ndarray, fall: np.ndarray, rise: float, curvature: float
@@ -49,9 +48,10 @@ class SmoothedLoss:
         rows = np.flatnonzero(before != self.slope(residual - fall))
         at_start = rise - before @ fall
         before, residual, fall = before[rows], residual[rows], fall[rows]
+        changing = SmoothedLoss(*(field[rows] for field in self))
 
         def derivative(t: float) -> float:
-            change = before - self.slope(residual - t * fall, rows)
+            change = before - changing.slope(residual - t * fall)
             return at_start + t * curvature + change @ fall
 
         if at_start < 0 < derivative(1):
