@@ -1,4 +1,7 @@
-"""Argument checks whose errors name the argument."""
+"""Argument checks whose errors name the argument.
+
+scikit-learn is imported late, so that a faulty data file is reported without that wait.
+"""
 
 import os
 import sys
@@ -9,9 +12,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils.class_weight import compute_class_weight
 
 ClassWeight = Mapping[Any, float] | str | None
+Seed = int | np.random.Generator | np.random.RandomState | None
 
 
 def check_number(
@@ -40,7 +43,20 @@ def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
         raise ValueError(f"{name} must be one of {listed}; got {value!r}.")
 
 
-def check_finite(name: str, values: ArrayLike, *, ndim: int) -> NDArray[np.float64]:
+def check_seed(random_state: Seed) -> np.random.Generator | np.random.RandomState:
+    from sklearn.utils import check_random_state
+
+    if isinstance(random_state, np.random.Generator):
+        return random_state
+    try:
+        return check_random_state(random_state)
+    except ValueError as error:
+        raise ValueError(f"random_state cannot be {random_state!r}: {error}") from None
+
+
+def check_finite(
+    name: str, values: ArrayLike, *, ndim: int, layout: str = ""
+) -> NDArray[np.float64]:
     try:
         array = np.asarray(values)
         if np.iscomplexobj(array):
@@ -50,7 +66,7 @@ def check_finite(name: str, values: ArrayLike, *, ndim: int) -> NDArray[np.float
         raise ValueError(f"{name} must be an array of real numbers: {error}") from error
     if array.ndim != ndim or array.size == 0:
         raise ValueError(
-            f"{name} must be a non-empty {ndim}-D array, got shape {array.shape}."
+            f"{name} must be a non-empty {ndim}-D array{layout}, got shape {array.shape}."
         )
     if not np.isfinite(array).all():
         raise ValueError(f"{name} contains NaN or infinity.")
@@ -80,6 +96,8 @@ def class_weights(
     class_weight: ClassWeight, classes: np.ndarray, totals: np.ndarray
 ) -> NDArray[np.float64]:
     """Return a factor for each class. `totals` sums each class's sample weights."""
+    from sklearn.utils.class_weight import compute_class_weight
+
     if class_weight is None:
         return np.ones(len(classes))
     if isinstance(class_weight, Mapping):

@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
+from svmelm._checks import check_finite, check_number
+
 __all__ = ["linear", "polynomial", "rbf"]
 
 
@@ -113,20 +115,13 @@ def rbf(X: ArrayLike, Z: ArrayLike, *, gamma: float = 1.0) -> np.ndarray:
 
 
 def _check_gamma(gamma: float) -> None:
-    if not 0 <= gamma < np.inf:
-        raise ValueError(f"gamma must be finite and 0 or more; got {gamma!r}.")
+    # An optimiser passes its one unknown as an array.
+    check_number("gamma", np.squeeze(gamma).tolist(), zero_allowed=True)
 
 
 def _as_points(X: ArrayLike, Z: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    X, Z = np.asarray(X, dtype=float), np.asarray(Z, dtype=float)
-    for name, points in ("X", X), ("Z", Z):
-        if points.ndim != 2 or points.size == 0:
-            raise ValueError(
-                f"{name} must be a non-empty matrix with a row for each point; "
-                f"got shape {points.shape}."
-            )
-        if not np.isfinite(points).all():
-            raise ValueError(f"{name} contains NaN or infinity.")
+    X = check_finite("X", X, ndim=2, layout=" with a row for each point")
+    Z = check_finite("Z", Z, ndim=2, layout=" with a row for each point")
     if X.shape[1] != Z.shape[1]:
         raise ValueError(f"X has {X.shape[1]} columns but Z has {Z.shape[1]}.")
     return X, Z

@@ -1,14 +1,14 @@
 """Synthetic regression problems, whose noise-free targets are known."""
 
-from numbers import Integral, Real
-
 import numpy as np
 
-Seed = int | np.random.SeedSequence | np.random.Generator | None
+from svmelm._checks import check_choice, check_integer, check_number
+
+Rng = int | np.random.SeedSequence | np.random.Generator | None
 
 
 def make_sinc(
-    n_samples: int, *, noise: float = 0.0, rng: Seed = None
+    n_samples: int, *, noise: float = 0.0, rng: Rng = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Sample sin(x) / x at points uniform on [-10, 10].
 
@@ -31,7 +31,8 @@ def make_sinc(
     >>> np.allclose(y, np.sin(X[:, 0]) / X[:, 0])
     True
     """
-    _check_sample(n_samples, noise)
+    check_integer("n_samples", n_samples, least=1)
+    check_number("noise", noise, zero_allowed=True)
     generator = np.random.default_rng(rng)
     X = generator.uniform(-10, 10, (n_samples, 1))
     y = np.sinc(X[:, 0] / np.pi)  # NumPy's sinc is sin(pi t) / (pi t)
@@ -39,7 +40,7 @@ def make_sinc(
 
 
 def make_friedman(
-    n_samples: int, *, variant: int = 1, noise: float = 0.0, rng: Seed = None
+    n_samples: int, *, variant: int = 1, noise: float = 0.0, rng: Rng = None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Sample one of Friedman's (1991) three regression problems.
 
@@ -74,9 +75,9 @@ def make_friedman(
     >>> X.shape, y.shape
     ((200, 10), (200,))
     """
-    _check_sample(n_samples, noise)
-    if variant not in (1, 2, 3):
-        raise ValueError(f"variant must be 1, 2 or 3, got {variant!r}.")
+    check_integer("n_samples", n_samples, least=1)
+    check_number("noise", noise, zero_allowed=True)
+    check_choice("variant", variant, (1, 2, 3))
     generator = np.random.default_rng(rng)
     if variant == 1:
         X = generator.uniform(size=(n_samples, 10))
@@ -89,10 +90,3 @@ def make_friedman(
         reactance = frequency * inductance - 1 / (frequency * capacitance)
         y = (np.hypot if variant == 2 else np.arctan2)(reactance, resistance)
     return X, y + noise * generator.standard_normal(n_samples)
-
-
-def _check_sample(n_samples: object, noise: object) -> None:
-    if not isinstance(n_samples, Integral) or n_samples < 1:
-        raise ValueError(f"n_samples must be a positive integer, got {n_samples!r}.")
-    if not isinstance(noise, Real) or not 0 <= float(noise) < np.inf:
-        raise ValueError(f"noise must be finite and not negative, got {noise!r}.")

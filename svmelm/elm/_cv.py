@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import MultiOutputMixin, RegressorMixin
 
-from svmelm._checks import check_integer, check_memory, check_number
+from svmelm._checks import Seed, check_integer, check_memory, check_number
 from svmelm.elm._blocks import Blocks
-from svmelm.elm._hidden import Seed
 from svmelm.elm._least_squares import Problem
 from svmelm.elm._leave_one_out import leave_one_out_mse
 from svmelm.elm._network import Network, count_rows, weighted_rows

@@ -8,8 +8,13 @@ from sklearn.base import ClassifierMixin, MultiOutputMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets, unique_labels
 from sklearn.utils.validation import validate_data
 
-from svmelm._checks import ClassWeight, check_memory, check_sample_weight, class_weights
-from svmelm.elm._hidden import Seed
+from svmelm._checks import (
+    ClassWeight,
+    Seed,
+    check_memory,
+    check_sample_weight,
+    class_weights,
+)
 from svmelm.elm._network import INPUTS, IncrementalNetwork
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from sklearn.utils import check_random_state
 
-Seed = int | np.random.RandomState | np.random.Generator | None
+from svmelm._checks import Seed, check_seed
+
 Layer = tuple[np.ndarray, np.ndarray, str]  # weights, biases, activation
 
 
@@ -18,11 +18,7 @@ def draw_layer(
     bias_scale: float | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Draw W, of shape (n_features, n_hidden), and b, each uniform on +-its scale."""
-    rng = (
-        random_state
-        if isinstance(random_state, np.random.Generator)
-        else check_random_state(random_state)
-    )
+    rng = check_seed(random_state)
     # Node by node, so that a narrower layer is the start of a wider one.
     nodes = rng.uniform(-1.0, 1.0, size=(n_hidden, n_features + 1))
     bias_scale = weight_scale if bias_scale is None else bias_scale

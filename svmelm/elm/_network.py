@@ -10,6 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from svmelm._checks import (
+    Seed,
     check_choice,
     check_integer,
     check_memory,
@@ -17,7 +18,7 @@ from svmelm._checks import (
     check_sample_weight,
 )
 from svmelm.elm._blocks import Rows, fill_hidden, row_blocks
-from svmelm.elm._hidden import ACTIVATIONS, Layer, Seed, draw_layer, hidden_matrix
+from svmelm.elm._hidden import ACTIVATIONS, Layer, draw_layer, hidden_matrix
 from svmelm.elm._least_squares import Problem
 from svmelm.elm._routes import OutputLayer, solve
 

@@ -9,6 +9,7 @@ from pandas.api import types
 from scipy.sparse import coo_array, issparse
 from scipy.sparse.csgraph import connected_components
 
+from svmelm._checks import check_choice
 from svmelm.study._table import Table, Task
 
 _NUMERIC_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
@@ -77,8 +78,8 @@ def _column(values: ArrayLike, name: str, n_rows: int) -> pd.Series:
 
 
 def _targets(y: pd.Series, task: str | None) -> tuple[NDArray[Any], Task]:
-    if task not in (None, "regression", "classification"):
-        raise ValueError(f"task must be 'regression' or 'classification', not {task!r}")
+    if task is not None:
+        check_choice("task", task, ("regression", "classification"))
     n_values = y.nunique()
     if n_values < 2:
         raise ValueError("the target has one value only, so there is nothing to learn")
@@ -97,9 +98,8 @@ def _targets(y: pd.Series, task: str | None) -> tuple[NDArray[Any], Task]:
             "for classification; is it a measurement or an identifier?"
         )
     labels = np.asarray(y)
-    return labels if labels.dtype.kind in "biu" else labels.astype(
-        str
-    ), "classification"
+    whole = labels.dtype.kind in "biu"
+    return (labels if whole else labels.astype(str)), "classification"
 
 
 def _merge(first: NDArray[np.intp], second: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -9,22 +9,22 @@ from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._checks import (
+    Seed,
     check_choice,
     check_integer,
     check_memory,
     check_number,
     check_sample_weight,
+    check_seed,
 )
 from ._kernel import RANK_ADVICE, Kernel, KernelChoice, fits_in_memory, row_blocks
 from ._matrices import LowRank, Unformed
 from ._nystrom import Nystrom, pivoted_cholesky
 from ._solvers.choose import SOLVERS, Options
-
-Seed = int | np.random.Generator | np.random.RandomState | None
 
 
 class Training(NamedTuple):
@@ -94,11 +94,7 @@ class KernelMachine(BaseEstimator):
             return Training(rows, C[rows], Unformed(kernel, points), kernel, None)
 
         rank = check_integer("n_components", self.n_components, least=1)
-        rng = self.random_state
-        if not isinstance(rng, np.random.Generator | np.random.RandomState | None):
-            check_integer("random_state", rng, least=0)
-        if not isinstance(rng, np.random.Generator):
-            rng = check_random_state(rng)
+        rng = check_seed(self.random_state)
         if kernel.looks_indefinite(points, balanced=False):
             raise ValueError(
                 "n_components needs a positive semidefinite kernel, and this one is "

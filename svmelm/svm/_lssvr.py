@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.linalg import LinAlgWarning
 from sklearn.base import RegressorMixin
 
-from .._checks import check_choice
-from ._base import KernelMachine, Seed, real_targets, warn_if_indefinite
+from .._checks import Seed, check_choice
+from ._base import KernelMachine, real_targets, warn_if_indefinite
 from ._kernel import SCALE_ADVICE, KernelChoice
 from ._matrices import Unformed
 from ._solvers import least_squares

@@ -9,8 +9,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from .._checks import ClassWeight, class_weights
-from ._base import DualMachine, Seed
+from .._checks import ClassWeight, Seed, class_weights
+from ._base import DualMachine
 from ._kernel import KernelChoice
 from ._pairs import Pairs
 

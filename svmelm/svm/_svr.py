@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
-from .._checks import check_choice, check_number
-from ._base import DualMachine, Seed, real_targets
+from .._checks import Seed, check_choice, check_number
+from ._base import DualMachine, real_targets
 from ._dual import Dual
 from ._kernel import KernelChoice
 from ._solvers import choose
