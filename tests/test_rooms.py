@@ -1,6 +1,8 @@
-"""A room of the package imports only from the rows below its own."""
+"""A room of the package imports only from the rows below its own, and names are unique."""
 
 import ast
+import re
+from collections import defaultdict
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -79,3 +81,13 @@ def test_imports_point_down(room):
             if other != room and HEIGHT[other] >= HEIGHT[room] and not forward:
                 upward.append(f"{name} imports {other}")
     assert upward == []
+
+
+def test_no_two_classes_or_types_share_a_name():
+    homes = defaultdict(list)
+    for path in PACKAGE.rglob("*.py"):
+        defined = r"(?m)^(?:class )?([A-Z]+[a-z]\w*)(?:[(:]| = )"
+        for name in re.findall(defined, path.read_text("utf-8")):
+            homes[name].append(path.relative_to(PACKAGE).as_posix())
+    assert {"Dual", "Seed", "Model"} <= homes.keys()
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

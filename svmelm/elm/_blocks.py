@@ -27,7 +27,7 @@ class Rows(NamedTuple):
     sample_weight: np.ndarray  # all positive
 
 
-def row_blocks(n_samples: int, layer: Layer) -> list[slice]:
+def block_slices(n_samples: int, layer: Layer) -> list[slice]:
     n_features, n_hidden = layer[0].shape
     size = max(BLOCK_ENTRIES // max(n_features, n_hidden), min(n_hidden, WIDE_LAYER))
     return [slice(start, start + size) for start in range(0, n_samples, size)]
@@ -59,7 +59,7 @@ class Blocks:
 
     def __init__(self, rows: Rows, layer: Layer, ones: bool) -> None:
         self.rows, self.layer, self.ones = rows, layer, int(ones)
-        self.slices = row_blocks(len(rows.Y), layer)
+        self.slices = block_slices(len(rows.Y), layer)
 
     def block(self, some: slice) -> np.ndarray:
         X, Y, sample_weight = (part[some] for part in self.rows)

@@ -9,7 +9,7 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from svmelm._checks import Seed, check_integer, check_memory, check_number
 from svmelm.elm._blocks import Blocks
-from svmelm.elm._least_squares import Problem
+from svmelm.elm._least_squares import LeastSquares
 from svmelm.elm._leave_one_out import leave_one_out_mse
 from svmelm.elm._network import Network, count_rows, weighted_rows
 from svmelm.elm._routes import solve
@@ -123,7 +123,7 @@ class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
         width, alpha = int(widths[row]), float(alphas[column])
 
         layer = weights[:, :width].copy(), biases[:width].copy(), activation
-        problem = Problem(count_rows(rows), width, alpha, fit_intercept)
+        problem = LeastSquares(count_rows(rows), width, alpha, fit_intercept)
         self._keep(layer, solve(rows, layer, problem), offset, targets.ndim == 1)
         self.n_hidden_, self.alpha_, self.loo_mse_ = width, alpha, mse
         return self

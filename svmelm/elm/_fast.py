@@ -16,7 +16,7 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 
 from svmelm.elm._blocks import WIDE_LAYER, Blocks, one_blas_thread
-from svmelm.elm._least_squares import EPS, Problem, minimum_norm
+from svmelm.elm._least_squares import EPS, LeastSquares, minimum_norm
 
 # Normal equations leave a relative error of at most about EPS times their condition
 # number, and a step of refinement multiplies the error by that figure again.
@@ -28,7 +28,7 @@ LARGEST_NORM = 1e200
 
 
 def by_normal_equations(
-    blocks: Blocks, problem: Problem
+    blocks: Blocks, problem: LeastSquares
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """Return the weights, with any intercept first, and the triangle; or None if unsafe."""
     penalties = _penalties(problem)
@@ -57,7 +57,7 @@ def by_normal_equations(
     return coef, triangle
 
 
-def empty_triangle(n_outputs: int, problem: Problem) -> np.ndarray:
+def empty_triangle(n_outputs: int, problem: LeastSquares) -> np.ndarray:
     """Return the triangle of no data, which holds only the penalty."""
     return np.diag(np.sqrt(np.append(_penalties(problem), np.zeros(n_outputs))))
 
@@ -139,5 +139,5 @@ def _is_safe(error: float, tau: float) -> bool:
     return error < WORST_REFINABLE_ERROR and 10 * tau < np.sqrt(EPS / error)
 
 
-def _penalties(problem: Problem) -> np.ndarray:
+def _penalties(problem: LeastSquares) -> np.ndarray:
     return np.repeat([0.0, problem.alpha], [problem.fit_intercept, problem.n_hidden])

@@ -36,7 +36,7 @@ def svd(A: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return linalg.svd(A, full_matrices=False, lapack_driver="gesvd")
 
 
-class Problem(NamedTuple):
+class LeastSquares(NamedTuple):
     """Everything about a least-squares problem but its data."""
 
     n_samples: float

@@ -5,7 +5,7 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 
 from svmelm.elm._fast import empty_triangle
-from svmelm.elm._least_squares import EPS, Problem, svd
+from svmelm.elm._least_squares import EPS, LeastSquares, svd
 
 # The bound on the relative error of 1 - S_ii beyond which a width gets its own SVD.
 ACCEPTED_ERROR = 1e-4
@@ -31,7 +31,7 @@ def leave_one_out_mse(
         columns = A[:, : first + widest]
         R = linalg.qr(columns, mode="raw")[1]
         for j, alpha in enumerate(alphas):
-            problem = Problem(n_samples, widest, alpha, fit_intercept)
+            problem = LeastSquares(n_samples, widest, alpha, fit_intercept)
             mse[narrow, j] = _all_widths(columns, R, Y, first + widths[narrow], problem)
 
     unsettled = np.isnan(mse).any(axis=1)
@@ -39,13 +39,17 @@ def leave_one_out_mse(
         Q, R = linalg.qr(A[:, : first + widths[unsettled].max()], mode="economic")
         for i in np.flatnonzero(unsettled):
             size = first + widths[i]
-            problem = Problem(n_samples, widths[i], 0.0, fit_intercept)
+            problem = LeastSquares(n_samples, widths[i], 0.0, fit_intercept)
             mse[i] = _all_alphas(Q[:, :size], R[:size, :size], Y, alphas, problem)
     return mse
 
 
 def _all_widths(
-    A: np.ndarray, R: np.ndarray, Y: np.ndarray, sizes: np.ndarray, problem: Problem
+    A: np.ndarray,
+    R: np.ndarray,
+    Y: np.ndarray,
+    sizes: np.ndarray,
+    problem: LeastSquares,
 ) -> np.ndarray:
     """Serve every width with one factor. NaN marks those that it cannot serve.
 
@@ -73,7 +77,11 @@ def _all_widths(
 
 
 def _all_alphas(
-    Q: np.ndarray, R: np.ndarray, Y: np.ndarray, alphas: np.ndarray, problem: Problem
+    Q: np.ndarray,
+    R: np.ndarray,
+    Y: np.ndarray,
+    alphas: np.ndarray,
+    problem: LeastSquares,
 ) -> np.ndarray:
     """Serve every penalty with one SVD, at any rank and any shape."""
     first = int(problem.fit_intercept)

@@ -17,9 +17,9 @@ from svmelm._checks import (
     check_number,
     check_sample_weight,
 )
-from svmelm.elm._blocks import Rows, fill_hidden, row_blocks
+from svmelm.elm._blocks import Rows, block_slices, fill_hidden
 from svmelm.elm._hidden import ACTIVATIONS, Layer, draw_layer, hidden_matrix
-from svmelm.elm._least_squares import Problem
+from svmelm.elm._least_squares import LeastSquares
 from svmelm.elm._routes import OutputLayer, solve
 
 # float32 inputs are not copied whole: each block becomes float64 when it is used.
@@ -121,7 +121,7 @@ class Network(BaseEstimator):
     def _output(self, X: ArrayLike) -> np.ndarray:
         inputs = self._check_inputs(X)
         output = np.empty((inputs.shape[0], *self.coef_.shape[1:]))
-        for some in row_blocks(len(output), self._layer):
+        for some in block_slices(len(output), self._layer):
             H = np.empty((len(output[some]), len(self.coef_)), order="F")
             output[some] = fill_hidden(H, inputs[some], self._layer) @ self.coef_
         output += self.intercept_
@@ -157,7 +157,7 @@ class IncrementalNetwork(Network):
             check_memory(size, f"An ELM with n_hidden={L:,}", "Use fewer nodes.")
             layer, offset, earlier = self._draw(rows.X, L), self._offset(rows), None
 
-        problem = Problem(
+        problem = LeastSquares(
             count, L, float(self.alpha), bool(self.fit_intercept), self.rcond
         )
         rows = rows._replace(Y=rows.Y - offset)

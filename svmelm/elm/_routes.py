@@ -9,7 +9,7 @@ from scipy import linalg, sparse
 from svmelm.elm import _fast
 from svmelm.elm._blocks import Blocks, Rows
 from svmelm.elm._hidden import Layer, hidden_matrix
-from svmelm.elm._least_squares import Problem, minimum_norm
+from svmelm.elm._least_squares import LeastSquares, minimum_norm
 
 SMALL = 4096  # entries of H, up to which its SVD takes about a millisecond
 
@@ -26,7 +26,7 @@ class OutputLayer(NamedTuple):
 def solve(
     rows: Rows,
     layer: Layer,
-    problem: Problem,
+    problem: LeastSquares,
     earlier: Rows | np.ndarray | None = None,
     more_to_come: bool = False,
 ) -> OutputLayer:
@@ -57,7 +57,7 @@ def solve(
 
 
 def _from_whole_matrix(
-    rows: Rows, layer: Layer, problem: Problem, method: Method
+    rows: Rows, layer: Layer, problem: LeastSquares, method: Method
 ) -> OutputLayer:
     root = np.sqrt(rows.sample_weight)
     H, Y = root[:, None] * hidden_matrix(rows.X, *layer), root[:, None] * rows.Y
@@ -70,7 +70,7 @@ def _from_whole_matrix(
     return OutputLayer(beta, y_mean - h_mean @ beta, rank, kept)
 
 
-def _from_triangle(triangle: np.ndarray, problem: Problem) -> OutputLayer:
+def _from_triangle(triangle: np.ndarray, problem: LeastSquares) -> OutputLayer:
     first = int(problem.fit_intercept)
     nodes = slice(first, first + problem.n_hidden)
     outputs = slice(nodes.stop, None)

@@ -21,7 +21,7 @@ def plan(name: str) -> Iterator[Job]:
         yield from _audit.jobs()
     elif name in STUDIES:
         yield from STUDIES[name].jobs()
-        if (problem := STUDIES[name].problem.label) in _choices.NAMES:
+        if (problem := STUDIES[name].problem.label) in _choices.RETESTED:
             yield from _choices.jobs(problem)
     else:
         yield from _sample_size.jobs(name)

@@ -14,7 +14,7 @@ from svmelm.experiments._sample_size import REPEATS, trials
 from svmelm.study._contenders import CONTENDERS, Protocol
 from svmelm.study._table import Table
 
-NAMES = ("sinc", "friedman2", "diamonds")
+RETESTED = ("sinc", "friedman2", "diamonds")
 SMALL, LARGE = 50, 10_000
 MOST_DRAWS = 10
 

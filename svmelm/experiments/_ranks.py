@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from svmelm.experiments._resume import Job, read_table
+from svmelm.experiments._resume import Job, read_stored
 from svmelm.experiments._stored import RESULTS
 from svmelm.study._storage import FORMAT
 from svmelm.study._trial import Record
@@ -49,7 +49,7 @@ def load_ranks(path: str | PathLike[str] | None = None) -> pd.DataFrame:
     True
     """
     source = RESULTS / "ranks.csv" if path is None else Path(path)
-    return read_table(source, [*SETTINGS, *OUTCOMES])
+    return read_stored(source, [*SETTINGS, *OUTCOMES])
 
 
 def jobs(table: str = "ranks.csv") -> list[Job]:

@@ -100,7 +100,7 @@ class Store:
             return
         jobs = [job for job in self.jobs if job.table == table]
         columns, found = list(jobs[0].key), defaultdict(list)
-        for record in read_table(path, columns).to_dict("records"):
+        for record in read_stored(path, columns).to_dict("records"):
             found[table, *(record[name] for name in columns)].append(record)
         for job in jobs:
             if len(found.get(_name(job), [])) == job.n_rows:
@@ -131,7 +131,7 @@ class Store:
         self.changed.clear()
 
 
-def read_table(path: Path, required: Sequence[str] = ()) -> pd.DataFrame:
+def read_stored(path: Path, required: Sequence[str] = ()) -> pd.DataFrame:
     """Read a stored table, or say in one line why it is not whole."""
     text = dict.fromkeys(
         ["settings", "on_edge", "svmelm_version", "numpy_version"], str

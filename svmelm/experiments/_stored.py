@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from svmelm.experiments._resume import read_table
+from svmelm.experiments._resume import read_stored
 from svmelm.study import _storage
 from svmelm.study._results import Comparison
 
@@ -58,7 +58,7 @@ def load_table(name: str) -> pd.DataFrame:
         raise ValueError(
             f"unknown table {name!r}; choose from audit, choices, searches, checks"
         )
-    return pd.concat(map(read_table, paths), ignore_index=True)
+    return pd.concat(map(read_stored, paths), ignore_index=True)
 
 
 def _is_study(stem: str) -> bool:

@@ -14,7 +14,7 @@ from sklearn.model_selection import GridSearchCV
 from svmelm.elm import ELMRegressor, ELMRegressorCV
 from svmelm.experiments._large_samples import STUDIES
 from svmelm.experiments._oracle import Entry
-from svmelm.experiments._resume import Job, digest, read_table
+from svmelm.experiments._resume import Job, digest, read_stored
 from svmelm.experiments._sample_size import stored_settings
 from svmelm.experiments._stored import RESULTS, load_table
 from svmelm.study._contenders import Protocol
@@ -59,7 +59,7 @@ def load_timings() -> pd.DataFrame:
     >>> sorted(load_timings().query("experiment == 'tuned'")["machine"].unique())
     ['elm', 'libsvm', 'low-rank-svm', 'ridge-elm', 'svm']
     """
-    return read_table(RESULTS / "timings.csv")
+    return read_stored(RESULTS / "timings.csv")
 
 
 def jobs() -> Iterator[Job]:

@@ -16,7 +16,7 @@ N_FOLDS = 3
 LARGEST_CROSS_VALIDATED = 1000
 HOLD_OUT_ONE_IN = 5
 
-Rows = NDArray[np.intp]
+Indices = NDArray[np.intp]
 Source = Callable[[np.random.Generator], tuple[Table, Table]]
 """Draws a pool, whose first N rows are the training set of size N, and a test set."""
 
@@ -46,7 +46,7 @@ def draw(source: Source, seed: int) -> tuple[Table, Table]:
     return source(np.random.default_rng([seed, 1]))
 
 
-def validation_splits(train: Table) -> list[tuple[Rows, Rows]]:
+def validation_splits(train: Table) -> list[tuple[Indices, Indices]]:
     """Rows to fit and rows to validate on: three folds, or one 20% hold-out."""
     # The rows are in random order already, so groups can be dealt out like cards.
     groups = pd.factorize(train.groups)[0]

@@ -24,7 +24,7 @@ from .._checks import (
 from ._kernel import RANK_ADVICE, Kernel, KernelChoice, fits_in_memory, row_blocks
 from ._matrices import LowRank, Unformed
 from ._nystrom import Nystrom, pivoted_cholesky
-from ._solvers.choose import SOLVERS, Options
+from ._solvers.choose import SOLVERS, SolverOptions
 
 
 class Training(NamedTuple):
@@ -138,7 +138,7 @@ class DualMachine(KernelMachine):
     tol: float
     max_iter: int | None
 
-    def _options(self, unit: float = 1.0) -> Options:
+    def _options(self, unit: float = 1.0) -> SolverOptions:
         check_choice("solver", self.solver, SOLVERS)
         if self.n_components is not None and self.solver in ("smo", "libsvm"):
             raise ValueError(
@@ -146,7 +146,9 @@ class DualMachine(KernelMachine):
             )
         if self.max_iter is not None:
             check_integer("max_iter", self.max_iter, least=1)
-        return Options(self.solver, unit * check_number("tol", self.tol), self.max_iter)
+        return SolverOptions(
+            self.solver, unit * check_number("tol", self.tol), self.max_iter
+        )
 
     def _report(
         self,

@@ -27,7 +27,7 @@ class Pairs:
         self.solvers: set[str] = set()
         self.w: list[np.ndarray] = []  # for a low-rank kernel
 
-    def solve(self, K: Unformed | LowRank, options: choose.Options) -> None:
+    def solve(self, K: Unformed | LowRank, options: choose.SolverOptions) -> None:
         unsolved = np.arange(len(self.first))
         largest = np.sort(self.counts)[-2:].sum()
         if len(unsolved) > 1 and (

@@ -11,13 +11,13 @@ SOLVERS = ("auto", "smo", "interior-point", "libsvm")
 MANY_ROWS = 1000
 
 
-class Options(NamedTuple):
+class SolverOptions(NamedTuple):
     solver: str
     tol: float
     max_iter: int | None
 
 
-def solve(dual: Dual, K: Unformed | LowRank, options: Options) -> Solution:
+def solve(dual: Dual, K: Unformed | LowRank, options: SolverOptions) -> Solution:
     """Run the solver that was asked for, or those that "auto" tries in turn."""
     solver, tol, N = options.solver, options.tol, len(dual.y)
     if isinstance(K, LowRank):
@@ -35,7 +35,7 @@ def solve(dual: Dual, K: Unformed | LowRank, options: Options) -> Solution:
 
 
 def libsvm_for_all_pairs(
-    K: Unformed | LowRank, largest_pair: int, options: Options
+    K: Unformed | LowRank, largest_pair: int, options: SolverOptions
 ) -> tuple[Dense | Unformed, int] | None:
     """The matrix and iterations with which LIBSVM first tries every pair of classes."""
     if isinstance(K, LowRank) or K.kernel.badly_scaled or largest_pair > MANY_ROWS:
@@ -48,7 +48,7 @@ def libsvm_for_all_pairs(
     return (K.formed() if few_classes else K), budget
 
 
-def _auto(dual: Dual, K: Dense, options: Options, cap: int) -> Solution:
+def _auto(dual: Dual, K: Dense, options: SolverOptions, cap: int) -> Solution:
     """Newton steps on many rows, or LIBSVM while it is quick, or the interior point."""
     tol, N = options.tol, len(dual.y)
     if N > MANY_ROWS and (found := newton.solve(dual, K, tol, cap)):
@@ -65,7 +65,7 @@ def _auto(dual: Dual, K: Dense, options: Options, cap: int) -> Solution:
     return _interior_point(dual, K, options)
 
 
-def _interior_point(dual: Dual, K: Dense | LowRank, options: Options) -> Solution:
+def _interior_point(dual: Dual, K: Dense | LowRank, options: SolverOptions) -> Solution:
     tol, cap = options.tol, options.max_iter or interior_point.MAX_ITER
     found = interior_point.solve(dual, K, tol, cap)
     done = found.n_iter == cap or dual.violation(found.d, found.Kd) <= tol
@@ -76,7 +76,7 @@ def _interior_point(dual: Dual, K: Dense | LowRank, options: Options) -> Solutio
     return smo.solve(dual, K.array, tol, 10_000 + 10 * len(dual.y), start)
 
 
-def _solve_low_rank(dual: Dual, K: LowRank, options: Options) -> Solution:
+def _solve_low_rank(dual: Dual, K: LowRank, options: SolverOptions) -> Solution:
     N, rank = K.F.shape
     auto, cap = options.solver == "auto", options.max_iter or 1000 * (N + 100)
     if 2 * rank >= N:  # then F F' is about as small as F, and cheaper to factor
@@ -88,7 +88,7 @@ def _solve_low_rank(dual: Dual, K: LowRank, options: Options) -> Solution:
     return _interior_point(dual, K, options)
 
 
-def _cap(K: Unformed, N: int, options: Options) -> int:
+def _cap(K: Unformed, N: int, options: SolverOptions) -> int:
     # More iterations cannot rescue a badly scaled kernel, so it gets few.
     return options.max_iter or (10 if K.kernel.badly_scaled else 1000) * (N + 100)
 
