@@ -13,7 +13,8 @@ import svmelm
 PACKAGE = Path(__file__).parents[1] / "svmelm"
 
 ROWS = [  # from the bottom up, as in docs/developing.md
-    {"kernels", "_checks"},
+    {"_checks"},
+    {"kernels"},
     {"svm", "elm"},
     {"vc", "theory"},
     {"datasets"},

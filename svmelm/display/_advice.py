@@ -6,16 +6,10 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
+from svmelm.display._style import MODELS
 from svmelm.study import Comparison
 from svmelm.study._verdicts import gap, paired_difference, verdict
 
-NAMES = {
-    "svm": "SVM",
-    "elm": "basic ELM",
-    "ridge-elm": "ridge ELM",
-    "textbook-elm": "textbook ELM",
-    "kernel-ridge": "kernel ridge model",
-}
 FEWEST_REPEATS = 6  # that give a 95% interval
 MOST_REPEATS = 200  # that are worth suggesting
 
@@ -187,7 +181,7 @@ def _baseline(comparison: Comparison, y: pd.Series) -> tuple[str, float]:
 
 
 def name(model: str) -> str:
-    return NAMES.get(model, model)
+    return MODELS[model][0] if model in MODELS else model
 
 
 def number(value: float) -> str:

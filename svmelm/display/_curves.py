@@ -10,16 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
-from svmelm.display._style import COLORS
+from svmelm.display._style import COLORS, MODELS
 from svmelm.study import Comparison
-
-_BUILT_IN = {
-    "svm": ("SVM", "o"),
-    "elm": ("basic ELM", "s"),
-    "ridge-elm": ("ridge ELM", "^"),
-    "textbook-elm": ("textbook ELM", "x"),
-    "kernel-ridge": ("kernel ridge", "d"),
-}
 
 
 def plot_errors(comparison: Comparison, ax: Axes) -> None:
@@ -103,15 +95,13 @@ def _styles(comparison: Comparison) -> Iterator[tuple[str, dict[str, Any]]]:
         zip(("accent", "highlight", "sky", "truth", "data"), "DvPX*", strict=True)
     )
     for model in comparison.results["model"].unique():
-        color, marker = (
-            (model, _BUILT_IN[model][1]) if model in _BUILT_IN else next(spare)
-        )
+        color, marker = (model, MODELS[model][1]) if model in MODELS else next(spare)
         yield model, {"label": _label(model), "color": COLORS[color], "marker": marker}
 
 
 def _label(model: str) -> str:
-    if model in _BUILT_IN:
-        return _BUILT_IN[model][0]
+    if model in MODELS:
+        return MODELS[model][0]
     # matplotlib would typeset text between dollar signs. Before version 3.10 it also hid
     # a label that starts with an underscore.
     return "\N{ZERO WIDTH SPACE}" * model.startswith("_") + model.replace("$", r"\$")

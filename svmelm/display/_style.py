@@ -18,6 +18,14 @@ COLORS = {
 }
 """One colour per model, and five for everything that is not a model."""
 
+MODELS = {  # each built-in model's name in words, and its marker
+    "svm": ("SVM", "o"),
+    "elm": ("basic ELM", "s"),
+    "ridge-elm": ("ridge ELM", "^"),
+    "textbook-elm": ("textbook ELM", "x"),
+    "kernel-ridge": ("kernel ridge", "d"),
+}
+
 
 def use_style() -> None:
     """Make matplotlib draw in the book's style.

@@ -24,26 +24,11 @@ class LSSVR(RegressorMixin, KernelMachine):
 
     Parameters
     ----------
-    kernel : {"linear", "poly", "rbf", "precomputed"} or callable, default="rbf"
-        A callable maps two matrices of rows to their kernel matrix. With
-        "precomputed", ``X`` holds the kernel between its rows and the training rows.
-    C : float, default=1.0
-        Weight of the training error against ``|w|^2 / 2``.
-    gamma : float, "scale" or "auto", default="scale"
-        Parameter of "rbf" and "poly". As in scikit-learn, "scale" is
-        ``1 / (n_features * X.var())`` and "auto" is ``1 / n_features``.
-    degree : int, default=3
-        Degree of "poly".
-    coef0 : float, default=0.0
-        Constant term of "poly".
+    kernel, C, gamma, degree, coef0, n_components, random_state
+        As for :class:`SVR`.
     fit_intercept : bool, default=True
         False gives the kernel ELM, which is kernel ridge regression with
         ``alpha = 1 / C``.
-    n_components : int or None, default=None
-        None is the exact machine. An integer fits on a Nystrom approximation of at
-        most that rank, as for :class:`SVR`.
-    random_state : int, Generator, RandomState or None, default=None
-        Draws the approximation's pivots.
 
     Attributes
     ----------
@@ -55,11 +40,8 @@ class LSSVR(RegressorMixin, KernelMachine):
     dual_coef_ : ndarray of shape (1, n_support)
         Their coefficients. In the exact machine each is ``C`` times its row's error.
     intercept_ : ndarray of shape (1,)
-    rank_ : int or None
-        The rank used: ``n_components``, or the kernel matrix's numerical rank if that
-        is less. None for the exact machine.
-    kernel_error_ : float
-        The mean diagonal of the kernel matrix minus its approximation.
+    rank_, kernel_error_
+        As for :class:`SVR`.
 
     Examples
     --------

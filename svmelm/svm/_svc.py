@@ -23,18 +23,8 @@ class SVC(ClassifierMixin, DualMachine):
 
     Parameters
     ----------
-    kernel : {"linear", "poly", "rbf", "precomputed"} or callable, default="rbf"
-        A callable maps two matrices of rows to their kernel matrix. With
-        "precomputed", ``X`` holds the kernel between its rows and the training rows.
-    C : float, default=1.0
-        Weight of the training error against ``|w|^2 / 2``.
-    gamma : float, "scale" or "auto", default="scale"
-        Parameter of "rbf" and "poly". As in scikit-learn, "scale" is
-        ``1 / (n_features * X.var())`` and "auto" is ``1 / n_features``.
-    degree : int, default=3
-        Degree of "poly".
-    coef0 : float, default=0.0
-        Constant term of "poly".
+    kernel, C, gamma, degree, coef0, n_components, random_state
+        As for :class:`SVR`.
     solver : {"auto", "smo", "interior-point", "libsvm"}, default="auto"
         As for :class:`SVR`, with the same limit on memory.
     tol : float, default=1e-3
@@ -43,11 +33,6 @@ class SVC(ClassifierMixin, DualMachine):
         As for :class:`SVR`, for each pair of classes.
     class_weight : dict, "balanced" or None, default=None
         Multiplies ``C`` for each class. "balanced" gives all the same total weight.
-    n_components : int or None, default=None
-        None is the exact machine. An integer fits on a Nystrom approximation of at
-        most that rank, as for :class:`SVR`.
-    random_state : int, Generator, RandomState or None, default=None
-        Draws the approximation's pivots.
 
     Attributes
     ----------
@@ -71,11 +56,8 @@ class SVC(ClassifierMixin, DualMachine):
     solver_ : str
         The solver that finished the fit: "libsvm" only if it finished every pair.
     n_iter_ : ndarray of shape (n_pairs,)
-    rank_ : int or None
-        The rank used: ``n_components``, or the kernel matrix's numerical rank if that
-        is less. None for the exact machine.
-    kernel_error_ : float
-        The mean diagonal of the kernel matrix minus its approximation.
+    rank_, kernel_error_
+        As for :class:`SVR`.
 
     Examples
     --------
