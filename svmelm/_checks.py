@@ -5,7 +5,10 @@ scikit-learn is imported late, so that a faulty data file is reported without th
 
 import os
 import sys
+import traceback
+import warnings
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -14,7 +17,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 ClassWeight = Mapping[Any, float] | str | None
-Seed = int | np.random.Generator | np.random.RandomState | None
+Rng = int | np.random.SeedSequence | np.random.Generator | None  # a function's rng
+Seed = int | np.random.Generator | np.random.RandomState | None  # an estimator's
+
+
+def warn(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the user's own line, however deep in the package the cause is found."""
+    callers = traceback.walk_stack(sys._getframe())
+    ours = (
+        frame.f_globals.get("__name__", "").startswith("svmelm.")
+        for frame, _ in callers
+    )
+    warnings.warn(message, category, stacklevel=1 + sum(takewhile(bool, ours)))
 
 
 def check_number(
@@ -30,6 +44,12 @@ def check_number(
     return number
 
 
+def check_real(name: str, value: object) -> float:
+    if not (isinstance(value, Real) and np.isfinite(float(value))):
+        raise ValueError(f"{name} must be a finite number; got {value!r}.")
+    return float(value)
+
+
 def check_integer(name: str, value: object, *, least: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
         raise ValueError(f"{name} must be an integer, {least} or more; got {value!r}.")
@@ -43,6 +63,15 @@ def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
         raise ValueError(f"{name} must be one of {listed}; got {value!r}.")
 
 
+def check_rng(rng: Rng) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"rng must be a non-negative integer, a Generator or None; got {rng!r}."
+        ) from None
+
+
 def check_seed(random_state: Seed) -> np.random.Generator | np.random.RandomState:
     from sklearn.utils import check_random_state
 
@@ -50,8 +79,11 @@ def check_seed(random_state: Seed) -> np.random.Generator | np.random.RandomStat
         return random_state
     try:
         return check_random_state(random_state)
-    except ValueError as error:
-        raise ValueError(f"random_state cannot be {random_state!r}: {error}") from None
+    except ValueError:
+        raise ValueError(
+            "random_state must be an integer from 0 to 2**32 - 1, a Generator, a "
+            f"RandomState or None; got {random_state!r}."
+        ) from None
 
 
 def check_finite(

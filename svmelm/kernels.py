@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from svmelm._checks import check_finite, check_number
+from svmelm._checks import check_finite, check_integer, check_number, check_real
 
 __all__ = ["linear", "polynomial", "rbf"]
 
@@ -62,11 +62,9 @@ def polynomial(
     >>> polynomial([[1, 2]], [[3, 4], [0, 1]], degree=2, coef0=1)
     array([[144.,   9.]])
     """
-    _check_gamma(gamma)
-    if not (degree >= 0 and float(degree).is_integer()):
-        raise ValueError(f"degree must be a whole number, 0 or more; got {degree!r}.")
-    if not np.isfinite(coef0):
-        raise ValueError(f"coef0 must be finite; got {coef0!r}.")
+    check_number("gamma", _plain(gamma), zero_allowed=True)
+    check_integer("degree", _plain(degree), least=0)
+    check_real("coef0", _plain(coef0))
     K = linear(X, Z)
     K *= gamma
     K += coef0
@@ -96,27 +94,32 @@ def rbf(X: ArrayLike, Z: ArrayLike, *, gamma: float = 1.0) -> np.ndarray:
     >>> rbf([[0.0]], [[0.0], [1.0]], gamma=1.0).round(3)
     array([[1.   , 0.368]])
     """
-    _check_gamma(gamma)
+    check_number("gamma", _plain(gamma), zero_allowed=True)
     X, Z = _as_points(X, Z)
-    centre = Z.mean(axis=0)
-    U, V = np.sqrt(gamma) * (X - centre), np.sqrt(gamma) * (Z - centre)
-    uu, vv = (U * U).sum(axis=1), (V * V).sum(axis=1)
-    if vv.max() < 1e4:
-        # 2 u.v - |u|^2 - |v|^2 as one matrix product: quick, but its terms cancel
-        # when the points lie many kernel widths from their centre.
-        left = np.column_stack([2 * U, -uu, -np.ones(len(U))])
-        right = np.column_stack([V, np.ones(len(V)), vv])
-        exponent = left @ right.T
-        np.minimum(exponent, 0.0, out=exponent)
-    else:
-        exponent = cdist(X, Z, "sqeuclidean")
-        exponent *= -gamma
+    exponent = _gaussian_exponent(X, Z, gamma)
     return np.exp(exponent, out=exponent)
 
 
-def _check_gamma(gamma: float) -> None:
-    # An optimiser passes its one unknown as an array.
-    check_number("gamma", np.squeeze(gamma).tolist(), zero_allowed=True)
+def _gaussian_exponent(X: np.ndarray, Z: np.ndarray, gamma: float) -> np.ndarray:
+    """``-gamma |x - z| ** 2`` for every pair."""
+    centre = Z.mean(axis=0)
+    U, V = np.sqrt(gamma) * (X - centre), np.sqrt(gamma) * (Z - centre)
+    uu, vv = (U * U).sum(axis=1), (V * V).sum(axis=1)
+    if not vv.max() < 1e4:
+        exponent = cdist(X, Z, "sqeuclidean")
+        return np.multiply(exponent, -gamma, out=exponent)
+    # 2 u.v - |u|^2 - |v|^2 is one quick matrix product. Its terms would cancel if the
+    # points lay many kernel widths from their centre.
+    left = np.column_stack([2 * U, -uu, -np.ones(len(U))])
+    exponent = left @ np.column_stack([V, np.ones(len(V)), vv]).T
+    return np.minimum(exponent, 0.0, out=exponent)
+
+
+def _plain(value: float) -> object:
+    """Optimisers give a number as an array of one, and grids a whole one as a float."""
+    number = np.squeeze(value).tolist()
+    whole = isinstance(number, int | float) and float(number).is_integer()
+    return int(number) if whole else number
 
 
 def _as_points(X: ArrayLike, Z: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from svmelm._checks import check_choice, check_integer, check_number
-
-Rng = int | np.random.SeedSequence | np.random.Generator | None
+from svmelm._checks import Rng, check_choice, check_integer, check_number, check_rng
 
 
 def make_sinc(
@@ -33,7 +31,7 @@ def make_sinc(
     """
     check_integer("n_samples", n_samples, least=1)
     check_number("noise", noise, zero_allowed=True)
-    generator = np.random.default_rng(rng)
+    generator = check_rng(rng)
     X = generator.uniform(-10, 10, (n_samples, 1))
     y = np.sinc(X[:, 0] / np.pi)  # NumPy's sinc is sin(pi t) / (pi t)
     return X, y + noise * generator.standard_normal(n_samples)
@@ -78,7 +76,7 @@ def make_friedman(
     check_integer("n_samples", n_samples, least=1)
     check_number("noise", noise, zero_allowed=True)
     check_choice("variant", variant, (1, 2, 3))
-    generator = np.random.default_rng(rng)
+    generator = check_rng(rng)
     if variant == 1:
         X = generator.uniform(size=(n_samples, 10))
         x1, x2, x3, x4, x5 = X.T[:5]

@@ -9,9 +9,9 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 
 from svmelm._checks import Seed, check_integer, check_memory, check_number
 from svmelm.elm._blocks import Blocks
-from svmelm.elm._least_squares import LeastSquares
 from svmelm.elm._leave_one_out import leave_one_out_mse
 from svmelm.elm._network import Network, count_rows, weighted_rows
+from svmelm.elm._ridge import LeastSquares
 from svmelm.elm._routes import solve
 
 DEFAULT_ALPHAS = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0)

@@ -1,4 +1,6 @@
-"""Faster ways to the beta of `minimum_norm`: Cholesky's method where it is safe, or QR.
+"""Faster ways to the beta of `minimum_norm` and `ridge`: Cholesky or QR.
+
+Each tests its own accuracy, and gives way to a safer method if it has to.
 
 A tall problem is reduced, block by block, to the triangle R of the QR factorisation of
 
@@ -16,7 +18,7 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 
 from svmelm.elm._blocks import WIDE_LAYER, Blocks, one_blas_thread
-from svmelm.elm._least_squares import EPS, LeastSquares, minimum_norm
+from svmelm.elm._ridge import EPS, LeastSquares, ridge
 
 # Normal equations leave a relative error of at most about EPS times their condition
 # number, and a step of refinement multiplies the error by that figure again.
@@ -73,7 +75,7 @@ def absorb(triangle: np.ndarray, blocks: Blocks) -> np.ndarray:
 def solve_wide(
     H: np.ndarray, Y: np.ndarray, tau: float, alpha: float, floor: float
 ) -> tuple[np.ndarray, int]:
-    """Stand in for `minimum_norm` when there are fewer rows than nodes."""
+    """Stand in for `ridge` when there are fewer rows than nodes."""
     with np.errstate(over="ignore", invalid="ignore"):
         gram = H @ H.T + alpha * np.eye(len(H))
     R, error = _cholesky(gram)
@@ -106,7 +108,7 @@ def solve_triangular(
         with suppress(linalg.LinAlgError):  # the same SVD, without forming U and V
             beta, _, rank, _ = linalg.lstsq(R, Z, cond=tau)
             return beta, int(rank)
-    return minimum_norm(R, Z, tau, floor=floor)
+    return ridge(R, Z, tau, floor=floor)
 
 
 def _looks_hopeless(blocks: Blocks, penalties: np.ndarray) -> bool:

@@ -17,8 +17,8 @@ def draw_layer(
     random_state: Seed,
     bias_scale: float | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Draw W, of shape (n_features, n_hidden), and b, each uniform on +-its scale."""
-    rng = check_seed(random_state)
+    """Draw the weights W, with a column for each node, and the biases b, uniformly."""
+    rng = check_seed(random_state)  # a generator of random numbers
     # Node by node, so that a narrower layer is the start of a wider one.
     nodes = rng.uniform(-1.0, 1.0, size=(n_hidden, n_features + 1))
     bias_scale = weight_scale if bias_scale is None else bias_scale
@@ -55,6 +55,7 @@ ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 
 @contextmanager
 def refusing_overflow() -> Iterator[None]:
+    """Turn NumPy's warning about an overflow into an error that says what to do."""
     try:
         with np.errstate(over="raise", invalid="raise", under="ignore"):
             yield

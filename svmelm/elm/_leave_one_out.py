@@ -5,7 +5,8 @@ from scipy import linalg
 from scipy.linalg import blas, lapack
 
 from svmelm.elm._fast import empty_triangle
-from svmelm.elm._least_squares import EPS, LeastSquares, svd
+from svmelm.elm._least_squares import svd
+from svmelm.elm._ridge import EPS, LeastSquares
 
 # The bound on the relative error of 1 - S_ii beyond which a width gets its own SVD.
 ACCEPTED_ERROR = 1e-4

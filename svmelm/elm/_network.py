@@ -1,6 +1,5 @@
 """What every ELM estimator shares: checked arguments, a frozen layer, a linear output."""
 
-import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -16,11 +15,12 @@ from svmelm._checks import (
     check_memory,
     check_number,
     check_sample_weight,
+    warn,
 )
 from svmelm.elm._blocks import Rows, block_slices, fill_hidden
 from svmelm.elm._hidden import ACTIVATIONS, Layer, draw_layer, hidden_matrix
-from svmelm.elm._least_squares import LeastSquares
-from svmelm.elm._routes import OutputLayer, solve
+from svmelm.elm._ridge import LeastSquares
+from svmelm.elm._routes import OutputLayer, solve, solve_again
 
 # float32 inputs are not copied whole: each block becomes float64 when it is used.
 INPUTS: dict[str, Any] = {"dtype": [np.float64, np.float32], "accept_sparse": "csr"}
@@ -95,12 +95,10 @@ class Network(BaseEstimator):
         if self.activation in ("sigmoid", "tanh", "step") and _saturate(
             X, weights, biases
         ):
-            warnings.warn(
+            warn(
                 f"Most hidden units saturate, because the inputs reach "
                 f"{max(X.max(), -X.min()):.6g}. Scaling the inputs cures this: use "
-                "make_pipeline(StandardScaler(), model).",
-                UserWarning,
-                stacklevel=2,
+                "make_pipeline(StandardScaler(), model)."
             )
         return weights, biases, self.activation
 
@@ -150,21 +148,26 @@ class IncrementalNetwork(Network):
         going_on = partial and hasattr(self, "coef_")
         if going_on:
             self._check_chunk(rows)
-            layer, offset, earlier = self._layer, self._y_offset, self._summary
+            layer, offset = self._layer, self._y_offset
             count += self._count
         else:
             size = L * (2 * X.shape[1] + 3 * min(len(rows.Y), L))
             check_memory(size, f"An ELM with n_hidden={L:,}", "Use fewer nodes.")
-            layer, offset, earlier = self._draw(rows.X, L), self._offset(rows), None
+            layer, offset = self._draw(rows.X, L), self._offset(rows)
 
         problem = LeastSquares(
             count, L, float(self.alpha), bool(self.fit_intercept), self.rcond
         )
         rows = rows._replace(Y=rows.Y - offset)
-        output = solve(rows, layer, problem, earlier, more_to_come=partial)
+        if going_on:
+            output = solve_again(self._summary, rows, layer, problem)
+        else:
+            output = solve(rows, layer, problem, more_to_come=partial)
         self._keep(layer, output, offset, (self.coef_ if going_on else y).ndim == 1)
         self._y_offset: np.ndarray = offset
         self._summary: Rows | np.ndarray = output.summary
+        if isinstance(output.summary, Rows):  # a stream may reuse its buffer
+            self._summary = output.summary._replace(X=output.summary.X.copy())
         self._count: float = count
         self._started_with = {name: getattr(self, name) for name in FIXED_IN_A_STREAM}
         return self

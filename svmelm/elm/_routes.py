@@ -1,4 +1,4 @@
-"""The one place that chooses how the output weights are found."""
+"""The one place that chooses a route to the output weights, by the shape of H."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,7 +9,8 @@ from scipy import linalg, sparse
 from svmelm.elm import _fast
 from svmelm.elm._blocks import Blocks, Rows
 from svmelm.elm._hidden import Layer, hidden_matrix
-from svmelm.elm._least_squares import LeastSquares, minimum_norm
+from svmelm.elm._least_squares import minimum_norm
+from svmelm.elm._ridge import LeastSquares, ridge
 
 SMALL = 4096  # entries of H, up to which its SVD takes about a millisecond
 
@@ -24,35 +25,40 @@ class OutputLayer(NamedTuple):
 
 
 def solve(
-    rows: Rows,
-    layer: Layer,
-    problem: LeastSquares,
-    earlier: Rows | np.ndarray | None = None,
-    more_to_come: bool = False,
+    rows: Rows, layer: Layer, problem: LeastSquares, more_to_come: bool = False
 ) -> OutputLayer:
-    """Fit the output layer to the rows, and to those that `earlier` sums up.
-
-    The chapter's method is the `minimum_norm` branch. The others find the same fit
-    sooner, or without holding all of H.
-    """
-    if isinstance(earlier, Rows):
-        rows, earlier = _joined(earlier, rows), None
+    """Fit the output layer to the inputs `rows.X` and the targets `rows.Y`."""
     N, L = len(rows.Y), problem.n_hidden
-    entries = N * L
+    small = N * L <= SMALL or N == 1
+    basic = problem.alpha == 0 and not problem.fit_intercept
 
-    if earlier is None and (entries <= SMALL or N == 1):
-        return _from_whole_matrix(rows, layer, problem, minimum_norm)
-    if earlier is None and N - problem.fit_intercept < L:
+    if small and basic and (rows.sample_weight == 1).all():  # the chapter's method
+        H = hidden_matrix(rows.X, *layer)
+        beta, rank = minimum_norm(H, rows.Y, rcond=problem.tau)
+        return OutputLayer(beta, np.zeros(beta.shape[1]), rank, rows)
+
+    # The rest serves a penalty, an intercept, weighted rows or a large H.
+    if small:
+        return _from_whole_matrix(rows, layer, problem, ridge)
+    if N - problem.fit_intercept < L:  # more unknowns than equations
         return _from_whole_matrix(rows, layer, problem, _fast.solve_wide)
-
     blocks = Blocks(rows, layer, problem.fit_intercept)
-    # QR is slower than the normal equations, but leaves a more accurate triangle.
+    # The normal equations are quickest, but a stream needs QR's more accurate triangle.
     if not more_to_come and (found := _fast.by_normal_equations(blocks, problem)):
         coef, triangle = found
         intercept = coef[0] if problem.fit_intercept else np.zeros(coef.shape[1])
         return OutputLayer(coef[-L:], intercept, L, triangle)
-    if earlier is None:
-        earlier = _fast.empty_triangle(rows.Y.shape[1], problem)
+    empty = _fast.empty_triangle(rows.Y.shape[1], problem)
+    return _from_triangle(_fast.absorb(empty, blocks), problem)
+
+
+def solve_again(
+    earlier: Rows | np.ndarray, rows: Rows, layer: Layer, problem: LeastSquares
+) -> OutputLayer:
+    """Add rows to an `earlier` fit's summary, for `partial_fit`."""
+    if isinstance(earlier, Rows):
+        return solve(_joined(earlier, rows), layer, problem, more_to_come=True)
+    blocks = Blocks(rows, layer, problem.fit_intercept)
     return _from_triangle(_fast.absorb(earlier, blocks), problem)
 
 
@@ -66,8 +72,7 @@ def _from_whole_matrix(
         (H, h_mean), (Y, y_mean) = _centred(H, root), _centred(Y, root)
     floor = problem.floor(linalg.norm(root) * linalg.norm(h_mean))
     beta, rank = method(H, Y, problem.tau, problem.alpha, floor)
-    kept = rows._replace(X=rows.X.copy())  # a stream may reuse its buffer
-    return OutputLayer(beta, y_mean - h_mean @ beta, rank, kept)
+    return OutputLayer(beta, y_mean - h_mean @ beta, rank, rows)
 
 
 def _from_triangle(triangle: np.ndarray, problem: LeastSquares) -> OutputLayer:

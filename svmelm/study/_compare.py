@@ -1,6 +1,5 @@
 """A fair comparison of the machines on any table."""
 
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import TypeAlias
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, is_classifier, is_regressor
 from tqdm import tqdm
 
-from svmelm._checks import check_integer, check_number
+from svmelm._checks import check_integer, check_number, check_rng, warn
 from svmelm.study._contenders import CONTENDERS, Contender, Protocol
 from svmelm.study._inputs import as_table
 from svmelm.study._results import Comparison, results_table
@@ -134,11 +133,9 @@ def run_comparison(
     named = _named_models(models, task, Protocol(n_components=n_components))
     exact = n_components is None and named.keys() & {"svm", "kernel-ridge"}
     if exact and max(sizes) > _LARGEST_QUICK_EXACT_SIZE:
-        warnings.warn(
+        warn(
             f"Tuning an exact kernel machine on {max(sizes):,} rows can take hours or run "
-            "out of memory. n_components=500 fits it at low rank instead.",
-            UserWarning,
-            stacklevel=3,
+            "out of memory. n_components=500 fits it at low rank instead."
         )
     trials = (
         Trial(source, name, model, sizes, repeat, seed)
@@ -156,7 +153,7 @@ def run_comparison(
 def repeat_seeds(rng: int | np.random.Generator | None, n_repeats: int) -> list[int]:
     """A seed per repeat. More repeats extend the list without changing its start."""
     check_integer("n_repeats", n_repeats, least=1)
-    return np.random.default_rng(rng).integers(2**31, size=n_repeats).tolist()
+    return check_rng(rng).integers(2**31, size=n_repeats).tolist()
 
 
 def checked_sizes(sizes: Iterable[int] | None, n_available: int) -> list[int]:

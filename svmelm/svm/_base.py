@@ -1,6 +1,5 @@
 """What the estimators share: checking input, storing a fit, and predicting from it."""
 
-import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -14,22 +13,23 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._checks import (
     Seed,
-    check_choice,
     check_integer,
     check_memory,
     check_number,
     check_sample_weight,
     check_seed,
+    warn,
 )
 from ._kernel import RANK_ADVICE, Kernel, KernelChoice, fits_in_memory, row_blocks
 from ._matrices import LowRank, Unformed
 from ._nystrom import Nystrom, pivoted_cholesky
-from ._solvers.choose import SOLVERS, SolverOptions
+from ._solvers.choose import SolverOptions, check_solver, outcome
 
 
 class Training(NamedTuple):
     """The rows that have any weight, with their kernel matrix."""
 
+    X: np.ndarray  # every row
     rows: np.ndarray
     C: np.ndarray
     K: Unformed | LowRank
@@ -91,7 +91,7 @@ class KernelMachine(BaseEstimator):
         rows = np.flatnonzero(C)
         points = rows if kernel.table is not None else X[rows]
         if self.n_components is None:
-            return Training(rows, C[rows], Unformed(kernel, points), kernel, None)
+            return Training(X, rows, C[rows], Unformed(kernel, points), kernel, None)
 
         rank = check_integer("n_components", self.n_components, least=1)
         rng = check_seed(self.random_state)
@@ -101,17 +101,18 @@ class KernelMachine(BaseEstimator):
                 "not. Use another kernel, or n_components=None."
             )
         nystrom = pivoted_cholesky(points, kernel, rank, rng, kernel.diagonal(points))
-        return Training(rows, C[rows], LowRank(nystrom.F), kernel, nystrom)
+        return Training(X, rows, C[rows], LowRank(nystrom.F), kernel, nystrom)
 
-    def _store(
-        self, X: np.ndarray, training: Training, support: np.ndarray, d: Any
-    ) -> None:
+    def _store(self, training: Training, support: np.ndarray, d: Any) -> None:
         """``d`` has a row for each of ``support`` and a column for each function."""
+        _warn_if_indefinite(training.K)
         self._kernel, self._d = training.kernel, d
         self._kernel.table = None  # needed only for training, and large
         self.support_ = training.rows[support].astype(np.int32)
         precomputed = self._kernel.kind == "precomputed"
-        self.support_vectors_ = np.empty((0, 0)) if precomputed else X[self.support_]
+        self.support_vectors_ = (
+            np.empty((0, 0)) if precomputed else training.X[self.support_]
+        )
         nystrom = training.nystrom
         self.rank_ = len(nystrom.pivots) if nystrom else None
         self.kernel_error_ = nystrom.error if nystrom else 0.0
@@ -138,12 +139,9 @@ class DualMachine(KernelMachine):
     tol: float
     max_iter: int | None
 
-    def _options(self, unit: float = 1.0) -> SolverOptions:
-        check_choice("solver", self.solver, SOLVERS)
-        if self.n_components is not None and self.solver in ("smo", "libsvm"):
-            raise ValueError(
-                f'solver="{self.solver}" cannot use n_components; use solver="auto".'
-            )
+    def _options(self, unit: float = 1.0, squared: bool = False) -> SolverOptions:
+        low_rank = self.n_components is not None
+        check_solver(self.solver, low_rank=low_rank, squared=squared)
         if self.max_iter is not None:
             check_integer("max_iter", self.max_iter, least=1)
         return SolverOptions(
@@ -158,30 +156,25 @@ class DualMachine(KernelMachine):
         gap: float,
     ) -> None:
         """Record how the fit ended, and warn unless it is known to be the optimum."""
-        order = ("interior-point", "newton", "smo", "libsvm")
-        self.solver_, self.duality_gap_ = min(solvers, key=order.index), float(gap)
-        # LIBSVM stops by a kernel rounded to single precision, so a little beyond tol.
-        allowed = 2 * self.tol + 1e-4 if self.solver_ == "libsvm" else self.tol
-        if not violation <= allowed:
+        self.solver_, converged = outcome(solvers, violation, self.tol)
+        self.duality_gap_ = float(gap)
+        if not converged:
             advice = "Scale the inputs, lower C, raise max_iter or tol, or try another solver."
             if isinstance(K, Unformed) and not fits_in_memory(len(K.X)):
                 advice = f"Scale the inputs or lower C. Or: {RANK_ADVICE}"
-            warnings.warn(
+            warn(
                 f"The {self.solver_} solver stopped before reaching tol={self.tol:g}, "
                 f"with a relative duality gap of {self.duality_gap_:.3g}. {advice}",
                 ConvergenceWarning,
-                stacklevel=3,
             )
-        warn_if_indefinite(K)
 
 
-def warn_if_indefinite(K: Unformed | LowRank) -> None:
+def _warn_if_indefinite(K: Unformed | LowRank) -> None:
     if isinstance(K, Unformed) and K.kernel.looks_indefinite(K.X, balanced=True):
-        warnings.warn(
+        warn(
             "The kernel is not positive semidefinite, so the fit need not minimise "
             "anything, solvers may disagree, and a duality gap certifies nothing. "
-            'Use a valid kernel, such as "rbf".',
-            stacklevel=4,
+            'Use a valid kernel, such as "rbf".'
         )
 
 

@@ -1,8 +1,6 @@
 """An estimator's kernel: its settings, the memory it needs, and warnings about it."""
 
-import warnings
 from collections.abc import Callable, Iterator
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,14 @@ from scipy.linalg import solve_triangular
 from sklearn import get_config
 
 from .. import kernels
-from .._checks import check_choice, check_integer, check_memory, check_number
+from .._checks import (
+    check_choice,
+    check_integer,
+    check_memory,
+    check_number,
+    check_real,
+    warn,
+)
 
 KernelChoice = str | Callable[[np.ndarray, np.ndarray], np.ndarray]
 
@@ -55,12 +60,10 @@ class Kernel:
     ) -> None:
         if not callable(kind):
             check_choice("kernel", kind, ("linear", "poly", "rbf", "precomputed"))
-        if not (isinstance(coef0, Real) and np.isfinite(coef0)):
-            raise ValueError(f"coef0 must be a finite number; got {coef0!r}.")
         if isinstance(gamma, str):
             check_choice("gamma", gamma, ("scale", "auto"))
             gamma = _gamma_rule(gamma, X, weights) if kind in ("poly", "rbf") else 1.0
-        self.kind, self.coef0 = kind, float(coef0)
+        self.kind, self.coef0 = kind, check_real("coef0", coef0)
         self.gamma = check_number("gamma", gamma, zero_allowed=True)
         self.degree = check_integer("degree", degree, least=0)
         self.table = _check_symmetric(X) if kind == "precomputed" else None
@@ -157,10 +160,9 @@ class Kernel:
         if largest > 1e100:
             raise ValueError(f"The kernel's values overflow. {SCALE_ADVICE}")
         if largest > 1e9:
-            warnings.warn(
+            warn(
                 f"The kernel's values reach {largest:.0e}, so the fit may stop early "
-                f"and be inaccurate. {SCALE_ADVICE}",
-                stacklevel=2,
+                f"and be inaccurate. {SCALE_ADVICE}"
             )
         return bool(largest > 1e9)
 
@@ -178,10 +180,9 @@ def _gamma_rule(rule: str, X: np.ndarray, weights: np.ndarray) -> float:
     # Ranges, unlike standard deviations, raise no false alarm over a rare category.
     ranges = np.ptp(X, axis=0)
     if ((ranges > 0) & (50 * ranges < np.sqrt(variance))).any():
-        warnings.warn(
+        warn(
             'The columns\' scales or offsets differ so much that gamma="scale" all but '
-            f"ignores some of them. {SCALE_ADVICE}",
-            stacklevel=2,
+            f"ignores some of them. {SCALE_ADVICE}"
         )
     return 1 / (X.shape[1] * variance) if np.ptp(X) > 0 else 1.0
 

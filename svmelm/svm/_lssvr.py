@@ -1,18 +1,15 @@
 """Least-squares support vector regression."""
 
-import warnings
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import LinAlgWarning
 from sklearn.base import RegressorMixin
 
 from .._checks import Seed, check_choice
-from ._base import KernelMachine, real_targets, warn_if_indefinite
-from ._kernel import SCALE_ADVICE, KernelChoice
-from ._matrices import Unformed
-from ._solvers import least_squares
+from ._base import KernelMachine, real_targets
+from ._kernel import KernelChoice
+from ._solvers import choose
 
 
 class LSSVR(RegressorMixin, KernelMachine):
@@ -84,36 +81,17 @@ class LSSVR(RegressorMixin, KernelMachine):
         inputs, targets, weights = self._validate(X, y, sample_weight)
         targets = real_targets(targets)[weights > 0]
         training = self._training(inputs, weights)
-        K, C, nystrom = training.K, training.C, training.nystrom
-        if isinstance(K, Unformed):
-            d, b = _solve_exactly(K, targets, C, self.fit_intercept)
-            support = np.arange(len(d))
-        elif nystrom:
-            w, b = least_squares.solve_primal(K, targets, C, self.fit_intercept)
-            support, d = nystrom.pivots, nystrom.coefficients(w)
-        self._store(inputs, training, support, d[:, np.newaxis])
-        self.dual_coef_, self.intercept_ = self._d.T, np.array([b])
+        solved, b = choose.solve_least_squares(
+            training.K, targets, training.C, self.fit_intercept
+        )
+        if training.nystrom is None:
+            support, d = np.arange(len(solved)), solved
+        else:
+            support, d = training.nystrom.expansion(solved)
+        self._store(training, support, d[:, np.newaxis])
+        self.dual_coef_, self.intercept_ = d[np.newaxis], np.array([b])
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The fitted function at each row of ``X``, of shape (n_samples,)."""
         return np.vstack(list(self._decide(X)))[:, 0]
-
-
-def _solve_exactly(
-    K: Unformed, y: np.ndarray, C: np.ndarray, intercept: bool
-) -> tuple[np.ndarray, float]:
-    matrix, advice = K.formed(), f"{SCALE_ADVICE} Or lower C."
-    try:
-        d, b = least_squares.solve(matrix.array, y, C, intercept)
-    except np.linalg.LinAlgError:
-        raise ValueError(
-            "K + I / C is not positive definite: either the kernel is not positive "
-            f"semidefinite, or 1 / C is lost in its rounding error. {advice}"
-        ) from None
-    warn_if_indefinite(K)
-    error = np.abs(y - b - matrix.times(d) - d / C).max()
-    if error > 1e-3 * np.ptp(y) + 1e-9 * np.abs(y).max():
-        message = f"Rounding has moved the fit by about {error:.1g}. {advice}"
-        warnings.warn(message, LinAlgWarning, stacklevel=3)
-    return d, b

@@ -5,7 +5,6 @@ the diagonal of ``K - F F'``, and append that row's column of ``K - F F'``, scal
 ``F``. Here pivots are drawn a batch at a time, so that the work is matrix products.
 """
 
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from scipy.linalg import LinAlgWarning, solve_triangular
 from scipy.linalg.blas import dgemm, dtrsm
 from scipy.linalg.lapack import dpstrf
 
-from .._checks import check_memory
+from .._checks import check_memory, warn
 from ._kernel import row_blocks
 
 KernelFunction = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -39,16 +38,16 @@ class Nystrom:
         K = self.kernel(X, self.points)
         return solve_triangular(self.F[self.pivots], K.T, lower=True).T
 
-    def coefficients(self, w: np.ndarray) -> np.ndarray:
-        """The ``a`` for which ``k(x, points) @ a`` equals ``features(x) @ w``."""
+    def expansion(self, w: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pivots, and the ``a`` with ``k(x, points) @ a == features(x) @ w``."""
         L = self.F[self.pivots]
         a = solve_triangular(L, w, lower=True, trans="T")
         values = L @ w
         error = np.abs(self.kernel(self.points, self.points) @ a - values).max()
         if error > 1e-3 * values.std() + 1e-12 * np.abs(values).max():
             message = f"Rounding has moved the fit by about {error:.1g}. Lower C."
-            warnings.warn(message, LinAlgWarning, stacklevel=3)
-        return a
+            warn(message, LinAlgWarning)
+        return self.pivots, a
 
 
 def pivoted_cholesky(

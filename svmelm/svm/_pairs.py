@@ -6,10 +6,11 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn import svm
 
-from ._dual import Dual
+from ._dual import Dual, hinge_loss
 from ._kernel import row_blocks
 from ._matrices import Dense, LowRank, Unformed
 from ._solvers import choose, libsvm
+from ._solvers.common import relative_gap
 
 
 class Pairs:
@@ -44,8 +45,7 @@ class Pairs:
             self.d[rivals, rows], self.Kd[rivals, rows] = found.d, found.Kd
             self.n_iter[pair] = found.n_iter
             self.solvers.add(found.solver)
-            if isinstance(block, LowRank):
-                self.w.append(found.d @ block.F if found.w is None else found.w)
+            self.w.append(found.w)
 
     def judge(self) -> np.ndarray:
         """Three rows: each pair's KKT violation, intercept and duality gap."""
@@ -60,7 +60,7 @@ class Pairs:
             dual, rivals = self._dual(rows, first, second)
             d, Kd = self.d[rivals, rows], self.Kd[rivals, rows]
             b = dual.intercept(d, Kd)
-            verdicts[:, alike] = dual.violation(d, Kd), b, dual.gap(d, Kd, b)
+            verdicts[:, alike] = dual.violation(d, Kd), b, relative_gap(dual, d, Kd, b)
         return verdicts
 
     def packed(self) -> np.ndarray:
@@ -96,7 +96,7 @@ class Pairs:
         self, rows: np.ndarray, first: np.ndarray, second: np.ndarray
     ) -> tuple[Dual, np.ndarray]:
         positive = self.codes[rows] == first
-        dual = Dual.classification(np.where(positive, 1.0, -1.0), self.C[rows])
+        dual = hinge_loss(np.where(positive, 1.0, -1.0), self.C[rows])
         return dual, np.where(positive, second, first)
 
     def _try_libsvm(self, K: Dense | Unformed, max_iter: int, tol: float) -> None:

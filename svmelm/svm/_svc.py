@@ -122,17 +122,17 @@ class SVC(ClassifierMixin, DualMachine):
 
         self._report(training.K, pairs.solvers, violations.max(), gaps.max())
         sign = -1 if len(kept) == 2 else 1
-        nystrom = training.nystrom
-        support = nystrom.pivots if nystrom else np.flatnonzero(pairs.d.any(axis=0))
-        by_class = np.argsort(codes_kept[support], kind="stable")
-        support = support[by_class]
-        if nystrom:
-            d = sign * nystrom.coefficients(np.transpose(pairs.w))[by_class]
-            self.dual_coef_ = d.T
-        else:
+        if training.nystrom is None:
+            support = np.flatnonzero(pairs.d.any(axis=0))
+            support = support[np.argsort(codes_kept[support], kind="stable")]
             self.dual_coef_ = sign * pairs.packed()[:, support]
             d = pairs.by_pair(self.dual_coef_, support)
-        self._store(inputs, training, support, d)
+        else:
+            support, d = training.nystrom.expansion(sign * np.transpose(pairs.w))
+            by_class = np.argsort(codes_kept[support], kind="stable")
+            support, d = support[by_class], d[by_class]
+            self.dual_coef_ = d.T
+        self._store(training, support, d)
         self.classes_, self.intercept_ = classes[kept], sign * b
         self.n_iter_ = pairs.n_iter
         counts = np.bincount(codes_kept[support], minlength=len(kept))

@@ -1,19 +1,22 @@
 """Support vector regression."""
 
-import warnings
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
-from .._checks import Seed, check_choice, check_number
-from ._base import DualMachine, real_targets
-from ._dual import Dual
+from .._checks import Seed, check_choice, check_number, warn
+from ._base import DualMachine, Training, real_targets
+from ._dual import Dual, linear_loss, squared_loss
 from ._kernel import KernelChoice
-from ._solvers import choose
+from ._solvers.choose import SolverOptions, solve
+from ._solvers.common import Solution, relative_gap
 
-LOSSES = ("epsilon_insensitive", "squared_epsilon_insensitive")
+LOSSES = {
+    "epsilon_insensitive": linear_loss,
+    "squared_epsilon_insensitive": squared_loss,
+}
 
 
 class SVR(RegressorMixin, DualMachine):
@@ -142,41 +145,56 @@ class SVR(RegressorMixin, DualMachine):
         A row's weight multiplies its ``C``, so a whole number equals repeating the
         row. A sparse ``X`` is made dense.
         """
-        epsilon = check_number("epsilon", self.epsilon, zero_allowed=True)
-        check_choice("loss", self.loss, LOSSES)
-        squared = self.loss == "squared_epsilon_insensitive"
-        if squared and self.solver == "libsvm":
-            raise ValueError('LIBSVM cannot fit the squared loss; use solver="auto".')
-        inputs, targets, weights = self._validate(X, y, sample_weight)
-        targets = real_targets(targets)[weights > 0]
-        _warn_if_inside_tube(targets, epsilon)
-        # The intercept absorbs any offset, which would only cost the solver digits.
-        offset = np.median(targets)
-        unit = _unit(targets - offset)
-        options = self._options(unit)
+        # training.K stands for the kernel matrix, and training.C holds C for each point.
+        training, y, options = self._prepare(X, y, sample_weight)
+        median = np.median(y)  # centring moves only b, and saves the solver digits
 
-        training = self._training(inputs, weights)
-        dual = Dual.regression(targets - offset, training.C, epsilon, squared)
-        d, Kd, self.n_iter_, solver, w = choose.solve(dual, training.K, options)
-        b = dual.intercept(d, Kd)
+        dual = LOSSES[self.loss](y - median, training.C, float(self.epsilon))
+        solution = solve(dual, training.K, options)
+        d = solution.d
+        b = dual.intercept(d, solution.Kd)
 
-        violation, gap = dual.violation(d, Kd) / unit, dual.gap(d, Kd, b, unit)
-        self._report(training.K, {solver}, float(violation), float(gap))
-        support, coefficients = np.flatnonzero(d), d[d != 0]
-        if nystrom := training.nystrom:
-            support = nystrom.pivots
-            coefficients = nystrom.coefficients(d @ nystrom.F if w is None else w)
-        self._store(inputs, training, support, coefficients[:, np.newaxis])
-        self.dual_coef_, self.intercept_ = self._d.T, np.array([b + offset])
+        self._check_convergence(training, dual, solution, b)
+        if training.nystrom is None:
+            support, coefficients = np.flatnonzero(d), d[d != 0]
+        else:  # with n_components, as in the chapter "large-samples"
+            support, coefficients = training.nystrom.expansion(solution.w)
+        self._store(training, support, coefficients[:, np.newaxis])  # sets support_
+        self.dual_coef_ = coefficients[np.newaxis]
+        self.intercept_ = np.array([b + median])
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The fitted function at each row of ``X``, of shape (n_samples,)."""
         return np.vstack(list(self._decide(X)))[:, 0]
 
+    def _prepare(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[Training, np.ndarray, SolverOptions]:
+        """Check the arguments, and convert them for the solver."""
+        epsilon = check_number("epsilon", self.epsilon, zero_allowed=True)
+        check_choice("loss", self.loss, LOSSES)
+        inputs, targets, weights = self._validate(X, y, sample_weight)
+        targets = real_targets(targets)[weights > 0]
+        unit = _unit(targets - np.median(targets))
+        options = self._options(unit, squared=LOSSES[self.loss] is squared_loss)
+        _warn_if_inside_tube(targets, epsilon)
+        return self._training(inputs, weights), targets, options
+
+    def _check_convergence(
+        self, training: Training, dual: Dual, solution: Solution, b: np.ndarray
+    ) -> None:
+        d, Kd, self.n_iter_, solver, _ = solution
+        unit = _unit(dual.y)
+        violation, gap = (
+            dual.violation(d, Kd) / unit,
+            relative_gap(dual, d, Kd, b, unit),
+        )
+        self._report(training.K, {solver}, float(violation), float(gap))
+
 
 def _unit(centred: np.ndarray) -> float:
-    """The span of targets that are small, not counting outliers, and otherwise 1."""
+    """The unit of ``tol``: the span of small targets, outliers aside, and otherwise 1."""
     if not centred.any():
         return 1.0
     typical = np.median(np.abs(centred[centred != 0]))
@@ -185,9 +203,8 @@ def _unit(centred: np.ndarray) -> float:
 
 def _warn_if_inside_tube(targets: np.ndarray, epsilon: float) -> None:
     if epsilon > 0 and np.ptp(targets) <= 2 * epsilon:
-        warnings.warn(
+        warn(
             f"epsilon={epsilon:g} covers the targets, which span only "
             f"{np.ptp(targets):g}, so the fit is a constant. Lower epsilon or "
-            "scale the targets.",
-            stacklevel=3,
+            "scale the targets."
         )

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from svmelm._checks import check_integer, check_number
+from svmelm._checks import check_integer, check_number, check_rng
 from svmelm.elm._hidden import draw_layer, hidden_matrix
 from svmelm.vc._certify import MAX_BITS, certify_rank, check_proof_fits
 
@@ -66,12 +66,7 @@ def rank_experiment(
             f"its cube; got {n_hidden:,}."
         )
     check_proof_fits(n_hidden, n_features, n_hidden)
-    try:
-        generator = np.random.default_rng(rng)
-    except (TypeError, ValueError) as error:
-        raise ValueError(
-            f"rng must be a non-negative integer, a Generator or None, got {rng!r}."
-        ) from error
+    generator = check_rng(rng)
 
     rows = []
     for _ in range(n_trials):

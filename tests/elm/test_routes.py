@@ -9,6 +9,7 @@ from svmelm.datasets import make_sinc
 from svmelm.elm import _blocks, _fast, _routes
 from svmelm.elm._hidden import ACTIVATIONS, draw_layer, hidden_matrix
 from svmelm.elm._least_squares import minimum_norm
+from svmelm.elm._ridge import ridge
 
 
 def make_data(n_samples, n_features):
@@ -22,7 +23,8 @@ def test_the_plain_method_by_hand():
     beta, rank = minimum_norm(twins, y, 1e-10)
     assert_allclose(beta, [[1], [1]])
     assert rank == 1
-    assert_allclose(minimum_norm(twins, y, 1e-10, alpha=4.0)[0], [[0.5], [0.5]])
+    assert minimum_norm(twins, y[:, 0], 1e-10)[0].tolist() == pytest.approx([1, 1])
+    assert_allclose(ridge(twins, y, 1e-10, alpha=4.0)[0], [[0.5], [0.5]])
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
@@ -42,13 +44,26 @@ def test_every_route_gives_the_plain_solution(shape, n_features, alpha, fit_inte
     model = ELMRegressor(shape[1], alpha=alpha, rcond=1e-8, random_state=0)
     H = model.set_params(fit_intercept=fit_intercept).fit(X, Y).hidden_matrix(X)
     H, Y = (A - fit_intercept * A.mean(axis=0) for A in (H, Y))
-    beta, rank = minimum_norm(H, Y, 0.0 if alpha else 1e-8, alpha)
+    beta, rank = ridge(H, Y, 0.0, alpha) if alpha else minimum_norm(H, Y, 1e-8)
     assert_allclose(model.coef_, beta, atol=1e-4 * abs(beta).max())
     assert model.rank_ == min(rank, len(X) - fit_intercept)
 
 
+@pytest.mark.parametrize("shape", [(40, 150), (900, 40), (5000, 100)])
+@pytest.mark.parametrize("n_features", [1, 8])
+def test_every_route_fits_as_the_plain_method_at_the_default_cutoff(shape, n_features):
+    # Near this cutoff rounding decides the weights' digits, but not the fitted values.
+    X, Y = make_data(shape[0], n_features)
+    model = ELMRegressor(shape[1], random_state=0).fit(X, Y)
+    H = model.hidden_matrix(X)
+    beta, rank = minimum_norm(H, Y, np.finfo(float).eps * max(shape))
+    assert model.rank_ == rank
+    assert_allclose(model.predict(X), H @ beta, atol=1e-3)
+
+
 def test_a_small_fit_runs_only_the_plain_method(monkeypatch):
     monkeypatch.setattr(_routes, "_fast", None)
+    monkeypatch.setattr(_routes, "ridge", None)
     X, Y = make_data(30, 1)
     model = ELMRegressor(12, weight_scale=10, random_state=0).fit(X, Y)
     assert_allclose(model.coef_, np.linalg.pinv(model.hidden_matrix(X)) @ Y, rtol=1e-6)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from svmelm._checks import warn
 from svmelm.datasets.files._cells import tidy
 from svmelm.datasets.files._columns import Column
 from svmelm.datasets.files._formats import read_sheet
@@ -107,7 +107,7 @@ def read_table(
     X, y, notes = read_with_notes(Path(path), options)
     X.attrs["notes"] = [str(note) for note in notes]
     if alarms := [str(note) for note in notes if note.warns]:
-        warnings.warn(" ".join(alarms), stacklevel=2)
+        warn(" ".join(alarms))
     return X, y
 
 

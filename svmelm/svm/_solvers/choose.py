@@ -2,12 +2,15 @@
 
 from typing import NamedTuple
 
-from .._dual import Dual, Solution
+import numpy as np
+
+from ..._checks import check_choice
+from .._dual import Dual
 from .._kernel import fits_in_memory
 from .._matrices import Dense, LowRank, Unformed
-from . import interior_point, libsvm, newton, primal_newton, smo
+from . import interior_point, least_squares, libsvm, newton, primal_newton, smo
+from .common import BoxedDual, Solution
 
-SOLVERS = ("auto", "smo", "interior-point", "libsvm")
 MANY_ROWS = 1000
 
 
@@ -19,9 +22,11 @@ class SolverOptions(NamedTuple):
 
 def solve(dual: Dual, K: Unformed | LowRank, options: SolverOptions) -> Solution:
     """Run the solver that was asked for, or those that "auto" tries in turn."""
+    dual = BoxedDual.of(dual)
     solver, tol, N = options.solver, options.tol, len(dual.y)
     if isinstance(K, LowRank):
-        return _solve_low_rank(dual, K, options)
+        found = _solve_low_rank(dual, K, options)
+        return found if found.w.size else found._replace(w=found.d @ K.F)
     cap = _cap(K, N, options)
     if solver == "smo":
         return smo.solve(dual, K.formed().array, tol, cap)
@@ -32,6 +37,32 @@ def solve(dual: Dual, K: Unformed | LowRank, options: SolverOptions) -> Solution
     if K.kernel.badly_scaled:
         return _interior_point(dual, K.formed(), options)
     return _auto(dual, K.formed(), options, cap)
+
+
+def solve_least_squares(
+    K: Unformed | LowRank, y: np.ndarray, C: np.ndarray, intercept: bool
+) -> tuple[np.ndarray, float]:
+    """The least-squares machine's ``d`` and ``b``; at low rank, its ``w`` and ``b``."""
+    if isinstance(K, LowRank):
+        return least_squares.solve_primal(K, y, C, intercept)
+    return least_squares.solve_and_check(K.formed(), y, C, intercept)
+
+
+def check_solver(solver: str, *, low_rank: bool, squared: bool) -> None:
+    check_choice("solver", solver, ("auto", "smo", "interior-point", "libsvm"))
+    if squared and solver == "libsvm":
+        raise ValueError('LIBSVM cannot fit the squared loss; use solver="auto".')
+    if low_rank and solver in ("smo", "libsvm"):
+        raise ValueError(
+            f'solver="{solver}" cannot use n_components; use solver="auto".'
+        )
+
+
+def outcome(solvers: set[str], violation: float, tol: float) -> tuple[str, bool]:
+    """The last resort among the solvers that ran, and whether the fit converged."""
+    solver = min(solvers, key=("interior-point", "newton", "smo", "libsvm").index)
+    # LIBSVM stops by a kernel rounded to single precision, so a little beyond tol.
+    return solver, violation <= (2 * tol + 1e-4 if solver == "libsvm" else tol)
 
 
 def libsvm_for_all_pairs(
@@ -48,7 +79,7 @@ def libsvm_for_all_pairs(
     return (K.formed() if few_classes else K), budget
 
 
-def _auto(dual: Dual, K: Dense, options: SolverOptions, cap: int) -> Solution:
+def _auto(dual: BoxedDual, K: Dense, options: SolverOptions, cap: int) -> Solution:
     """Newton steps on many rows, or LIBSVM while it is quick, or the interior point."""
     tol, N = options.tol, len(dual.y)
     if N > MANY_ROWS and (found := newton.solve(dual, K, tol, cap)):
@@ -65,7 +96,9 @@ def _auto(dual: Dual, K: Dense, options: SolverOptions, cap: int) -> Solution:
     return _interior_point(dual, K, options)
 
 
-def _interior_point(dual: Dual, K: Dense | LowRank, options: SolverOptions) -> Solution:
+def _interior_point(
+    dual: BoxedDual, K: Dense | LowRank, options: SolverOptions
+) -> Solution:
     tol, cap = options.tol, options.max_iter or interior_point.MAX_ITER
     found = interior_point.solve(dual, K, tol, cap)
     done = found.n_iter == cap or dual.violation(found.d, found.Kd) <= tol
@@ -76,7 +109,7 @@ def _interior_point(dual: Dual, K: Dense | LowRank, options: SolverOptions) -> S
     return smo.solve(dual, K.array, tol, 10_000 + 10 * len(dual.y), start)
 
 
-def _solve_low_rank(dual: Dual, K: LowRank, options: SolverOptions) -> Solution:
+def _solve_low_rank(dual: BoxedDual, K: LowRank, options: SolverOptions) -> Solution:
     N, rank = K.F.shape
     auto, cap = options.solver == "auto", options.max_iter or 1000 * (N + 100)
     if 2 * rank >= N:  # then F F' is about as small as F, and cheaper to factor

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._dual import Dual, Solution
 from .._matrices import ROUNDOFF, Dense, LinearSolver, LowRank, solve_balanced
+from .common import BoxedDual, Solution
 
 MAX_ITER = 100
 
@@ -21,7 +21,7 @@ class Iterate(NamedTuple):
     to_C: np.ndarray
 
 
-def solve(dual: Dual, K: Dense | LowRank, tol: float, max_iter: int) -> Solution:
+def solve(dual: BoxedDual, K: Dense | LowRank, tol: float, max_iter: int) -> Solution:
     """Follow the central path until an iterate rounds to a solution, or the path ends."""
     d = np.zeros(len(dual.y))
     if dual.violation(d, d) <= 0:
@@ -42,7 +42,7 @@ def solve(dual: Dual, K: Dense | LowRank, tol: float, max_iter: int) -> Solution
     return Solution(d, K.times(d), n_iter, "interior-point")
 
 
-def central_path(dual: Dual, K: Dense | LowRank) -> Iterator[Iterate]:
+def central_path(dual: BoxedDual, K: Dense | LowRank) -> Iterator[Iterate]:
     """Newton steps on the KKT conditions, while floating point allows progress.
 
     ``room`` stacks the multipliers ``z`` on ``C - z``, and ``slack`` stacks ``lambda``
@@ -76,7 +76,7 @@ def central_path(dual: Dual, K: Dense | LowRank) -> Iterator[Iterate]:
 
         t *= 0.995
         room, slack, b = room + t * d_room, slack + t * d_slack, b + t * d_b
-        d = (signs * room[0]).sum(axis=0).clip(dual.lower, dual.upper)
+        d = (signs * room[0]).sum(axis=0).clip(dual.d_min, dual.d_max)
         Kd = K.times(d) + dual.ridge * d
         size = abs(d @ Kd) + np.abs(d) @ slack.sum(axis=(0, 1))
         gap = np.vdot(room, slack) / (size or ROUNDOFF)
@@ -86,7 +86,7 @@ def central_path(dual: Dual, K: Dense | LowRank) -> Iterator[Iterate]:
 
 
 def _newton_step(
-    dual: Dual,
+    dual: BoxedDual,
     K: Dense | LowRank,
     room: np.ndarray,
     slack: np.ndarray,
@@ -122,7 +122,7 @@ def _newton_step(
     return step
 
 
-def _round(dual: Dual, K: Dense | LowRank, iterate: Iterate) -> np.ndarray | None:
+def _round(dual: BoxedDual, K: Dense | LowRank, iterate: Iterate) -> np.ndarray | None:
     """Put coefficients on their bounds and solve the KKT equations for the rest.
 
     Returns None if that gives no feasible point.
@@ -131,8 +131,8 @@ def _round(dual: Dual, K: Dense | LowRank, iterate: Iterate) -> np.ndarray | Non
     d = np.where(free, iterate.d, dual.C * (dual.signs * iterate.to_C).sum(axis=0))
     side = np.sign(d)
     # A free coefficient keeps its sign, unless epsilon = 0 makes signs irrelevant.
-    lower = np.where((side >= 0) & (dual.epsilon > 0), 0.0, dual.lower)
-    upper = np.where((side <= 0) & (dual.epsilon > 0), 0.0, dual.upper)
+    lower = np.where((side >= 0) & (dual.epsilon > 0), 0.0, dual.d_min)
+    upper = np.where((side <= 0) & (dual.epsilon > 0), 0.0, dual.d_max)
 
     for _ in range(3):
         rows = np.flatnonzero(free)

@@ -1,8 +1,11 @@
 """The least-squares machine, whose dual is a system of linear equations."""
 
 import numpy as np
+from scipy.linalg import LinAlgWarning
 
-from .._matrices import LowRank, cholesky, solve_balanced
+from ..._checks import warn
+from .._kernel import SCALE_ADVICE
+from .._matrices import Dense, LowRank, cholesky, solve_balanced
 
 
 def solve(
@@ -14,6 +17,25 @@ def solve(
         return solve_linear(y), 0.0
     d, b = solve_balanced(solve_linear, y - y.mean(), 0.0)
     return d, b + y.mean()
+
+
+def solve_and_check(
+    K: Dense, y: np.ndarray, C: np.ndarray, intercept: bool
+) -> tuple[np.ndarray, float]:
+    """``solve``, with a message if rounding has spoilt it."""
+    advice = f"{SCALE_ADVICE} Or lower C."
+    try:
+        d, b = solve(K.array, y, C, intercept)
+    except np.linalg.LinAlgError:
+        raise ValueError(
+            "K + I / C is not positive definite: either the kernel is not positive "
+            f"semidefinite, or 1 / C is lost in its rounding error. {advice}"
+        ) from None
+    error = np.abs(y - b - K.times(d) - d / C).max()
+    if error > 1e-3 * np.ptp(y) + 1e-9 * np.abs(y).max():
+        message = f"Rounding has moved the fit by about {error:.1g}. {advice}"
+        warn(message, LinAlgWarning)
+    return d, b
 
 
 def solve_primal(

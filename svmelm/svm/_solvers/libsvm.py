@@ -7,13 +7,13 @@ import numpy as np
 from sklearn import config_context, svm
 from sklearn.exceptions import ConvergenceWarning
 
-from .._dual import Dual, Solution
 from .._matrices import Dense, Unformed
+from .common import BoxedDual, Solution
 
 
-def solve(dual: Dual, K: Dense | Unformed, tol: float, max_iter: int) -> Solution:
+def solve(dual: BoxedDual, K: Dense | Unformed, tol: float, max_iter: int) -> Solution:
     """Solve a problem that has no ridge."""
-    if len(dual.signs) == 2:
+    if dual.is_regression:
         model = svm.SVR(epsilon=dual.epsilon)
         (d,), n_iter = fit(model, K, dual.y, dual.C, tol, max_iter)
     else:

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg.blas import daxpy
 from scipy.optimize import brentq
 
-from .._dual import Dual, Solution
 from .._matrices import Dense, solve_balanced
+from .common import BoxedDual, Solution
 from .smoothed import SmoothedLoss
 
 MAX_ITER = 400
@@ -17,7 +17,7 @@ MAX_ITER = 400
 FIRST_CORNER = 0.01
 
 
-def solve(dual: Dual, K: Dense, tol: float, max_iter: int) -> Solution | None:
+def solve(dual: BoxedDual, K: Dense, tol: float, max_iter: int) -> Solution | None:
     """Solve a problem that has no ridge; None where this method does not pay."""
     # The primal iterate is w = sum(beta_i Phi(x_i)); d is where a full step leads.
     beta, K_beta, d, Kd = np.zeros((4, len(dual.y)))
@@ -65,7 +65,7 @@ def solve(dual: Dual, K: Dense, tol: float, max_iter: int) -> Solution | None:
     return None
 
 
-def _best_intercept(dual: Dual, loss: SmoothedLoss, error: np.ndarray) -> float:
+def _best_intercept(dual: BoxedDual, loss: SmoothedLoss, error: np.ndarray) -> float:
     width = dual.C[0] / loss.sigma[0]
     reach = np.abs(error).max() + dual.epsilon + 2 * width
     return brentq(lambda b: loss.slope(error - b).sum(), -reach, reach, disp=False)

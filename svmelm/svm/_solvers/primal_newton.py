@@ -9,16 +9,16 @@ terms are of size ``C`` and cancel.
 import numpy as np
 from scipy.linalg.blas import dsyrk
 
-from .._dual import Dual, Solution
 from .._kernel import row_blocks
 from .._matrices import LowRank, cholesky
 from . import least_squares
+from .common import BoxedDual, Solution
 from .smoothed import SmoothedLoss
 
 MAX_ITER = 400
 
 
-def solve(dual: Dual, K: LowRank, tol: float, max_iter: int) -> Solution | None:
+def solve(dual: BoxedDual, K: LowRank, tol: float, max_iter: int) -> Solution | None:
     """Solve the problem, or return None if the steps run out or break down."""
     F, (N, rank) = K.F, K.F.shape
     # The squared loss is smooth already: it is one corner, of width 1, that stays.
@@ -75,7 +75,7 @@ def solve(dual: Dual, K: LowRank, tol: float, max_iter: int) -> Solution | None:
 
 
 def _least_squares_start(
-    dual: Dual, K: LowRank, stiffness: np.ndarray
+    dual: BoxedDual, K: LowRank, stiffness: np.ndarray
 ) -> tuple[np.ndarray, float, np.ndarray]:
     """A ridge fit's ``w`` and ``b``, and the mean row of ``F``, from some of the rows."""
     N, rank = K.F.shape

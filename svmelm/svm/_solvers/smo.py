@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .._dual import Dual, Solution
+from .._dual import Dual
+from .common import Solution
 
 
 def solve(
@@ -20,19 +21,19 @@ def solve(
     least_curvature = 1e-12 * (np.abs(diagonal).max() or 1.0)
 
     for n_iter in range(max_iter + 1):
-        # Raise the coefficient that gains most. Lower the partner with which D, a
-        # parabola along the step, rises highest.
-        gain, cost = dual.slopes(d, Kd)
-        i = gain.argmax()
-        slope = np.maximum(gain[i] - cost, 0)
+        # The limits on b are also D's slopes. Raise the coefficient that gains most, and
+        # lower the partner with which D, a parabola along the step, rises highest.
+        lower, upper = dual.limits(d, Kd)
+        i = lower.argmax()
+        slope = np.maximum(lower[i] - upper, 0)
         if slope.max() <= tol or n_iter == max_iter:
             break
         curvature = np.maximum(diagonal[i] + diagonal - 2 * K[i], least_curvature)
         j = (slope * slope / curvature).argmax()
 
         # A step also stops at zero, where |d| changes its slope.
-        ceiling = 0.0 if d[i] < 0 else dual.C[i]
-        floor = 0.0 if d[j] > 0 else -dual.C[j]
+        ceiling = 0.0 if d[i] < 0 else dual.d_max[i]
+        floor = 0.0 if d[j] > 0 else dual.d_min[j]
         room_i, room_j = ceiling - d[i], d[j] - floor
         step = min(slope[j] / curvature[j], room_i, room_j)
         # Land on a bound exactly: a rounding error away would count as free.

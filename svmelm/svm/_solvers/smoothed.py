@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.optimize import brentq
 
-from .._dual import Dual
+from .common import BoxedDual
 
 
 class SmoothedLoss(NamedTuple):
@@ -20,18 +20,18 @@ class SmoothedLoss(NamedTuple):
     centre: np.ndarray
     sigma: np.ndarray
     tube: np.ndarray  # sigma * epsilon
-    lower: np.ndarray
-    upper: np.ndarray
+    d_min: np.ndarray
+    d_max: np.ndarray
 
     @classmethod
-    def of(cls, dual: Dual, centre: np.ndarray, sigma: np.ndarray) -> Self:
-        return cls(centre, sigma, sigma * dual.epsilon, dual.lower, dual.upper)
+    def of(cls, dual: BoxedDual, centre: np.ndarray, sigma: np.ndarray) -> Self:
+        return cls(centre, sigma, sigma * dual.epsilon, dual.d_min, dual.d_max)
 
     def slope(self, residual: np.ndarray) -> np.ndarray:
         """The loss's derivative: the coefficients that these residuals call for."""
         u = self.centre + self.sigma * residual
         u -= np.minimum(np.maximum(u, -self.tube), self.tube)
-        return np.minimum(np.maximum(u, self.lower, out=u), self.upper, out=u)
+        return np.minimum(np.maximum(u, self.d_min, out=u), self.d_max, out=u)
 
     def distortion(self, d: np.ndarray) -> float:
         """How far the smoothing lets a free row lie from the tube's edge."""

@@ -1,0 +1,48 @@
+"""The output weights in general: with a ridge penalty, an intercept, or both."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from svmelm.elm._least_squares import svd
+
+EPS = float(np.finfo(np.float64).eps)
+
+
+def ridge(
+    H: np.ndarray, Y: np.ndarray, tau: float, alpha: float = 0.0, floor: float = 0.0
+) -> tuple[np.ndarray, int]:
+    """Return the shortest beta that minimises |H beta - Y|^2 + alpha |beta|^2.
+
+        beta = sum over k of  v_k  sigma_k / (sigma_k^2 + alpha)  u_k'Y
+
+    The second result counts the terms. They are those in which sigma_k^2 + alpha exceeds
+    (tau sigma_1)^2 + floor^2, so with alpha = floor = 0 this is `minimum_norm`.
+    """
+    U, sigma, Vt = svd(H)
+    damped = np.hypot(sigma, np.sqrt(alpha))  # sqrt(sigma^2 + alpha), without overflow
+    keep = damped > np.hypot(tau * sigma.max(initial=0.0), floor)
+    gain = sigma[keep] / damped[keep] / damped[keep]  # sigma / (sigma^2 + alpha)
+    beta = Vt[keep].T @ (gain[:, None] * (U[:, keep].T @ Y))
+    return beta, int(keep.sum())
+
+
+class LeastSquares(NamedTuple):
+    """Everything about a least-squares problem but its data."""
+
+    n_samples: float
+    n_hidden: int
+    alpha: float
+    fit_intercept: bool
+    rcond: float | None = None
+
+    @property
+    def tau(self) -> float:
+        """The cutoff: `rcond` in a basic ELM that has one, or else eps * max(N, L)."""
+        if self.rcond is not None and self.alpha == 0:
+            return self.rcond
+        return EPS * max(self.n_samples, self.n_hidden)
+
+    def floor(self, offset: float) -> float:
+        """The rounding noise that stays in H when centring takes `offset` from its norm."""
+        return self.tau * offset if self.rcond is None or self.alpha > 0 else 0.0
