@@ -5,7 +5,7 @@ from pathlib import Path
 
 from svmelm.experiments import _ranks
 from svmelm.experiments.__main__ import run_or_exit
-from svmelm.experiments._stored import RESULTS
+from svmelm.experiments._load import RESULTS
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -10,8 +10,8 @@ import joblib
 
 from svmelm.experiments import _audit, _choices, _sample_size, _timings
 from svmelm.experiments._large_samples import STUDIES
+from svmelm.experiments._load import RESULTS
 from svmelm.experiments._resume import Job, run_jobs
-from svmelm.experiments._stored import RESULTS
 
 NAMES = [*_sample_size.SIZES, *STUDIES, "audit"]
 
@@ -83,7 +83,3 @@ def main(arguments: list[str] | None = None) -> None:
             stack.enter_context(joblib.parallel_config(backend="dask"))
         count = run_or_exit(jobs, directory, 1 if options.timings else options.jobs)
     print(f"Ran {count} jobs; {directory} is complete. To start afresh, use --out DIR.")
-
-
-if __name__ == "__main__":
-    main()

@@ -2,18 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import ceil, pi, sqrt
-
-from scipy.stats import norm
 
 from svmelm.experiments._oracle import Entry
 from svmelm.experiments._problems import PROBLEMS, Problem
 from svmelm.experiments._resume import Job
 from svmelm.study._contenders import CONTENDERS, Protocol
 
-# The primary comparisons are the basic ELM against the SVM, at each of six problems'
-# primary size. The chapter allows for their number by Bonferroni's correction.
-PLANNED_WIDTH = 0.03  # of a 95% interval, which leaves room to stay under five points
 LONGEST_FULL_SEARCH = 10_000  # rows
 
 
@@ -101,11 +95,6 @@ class LargeStudy:
             yield chosen
             count = cell.n_secondary_repeats
             yield from variant.test_jobs(f"{self.name}.checks.csv", chosen, count)
-
-
-def repeats_needed(spread: float) -> int:
-    """Repeats for an interval of the planned width, if log ratios have this deviation."""
-    return ceil((2 * norm.isf(0.025) * sqrt(pi / 2) * spread / PLANNED_WIDTH) ** 2)
 
 
 def _generator(name: str, test_size: int) -> Problem:

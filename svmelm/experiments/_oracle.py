@@ -25,6 +25,7 @@ from svmelm.study._walk import Point, Walk, step
 
 GAIN = 0.002
 STEEP = 1.3
+HALVINGS = 6
 REPEATS_A_JOB = 10
 # The grids that audit a search, in log2: the SVM's steps from its winner, the ELM's ranges.
 SVM_GRID = (-6, -3, 0, 3, 6), (-2, -1, 0, 1, 2), (-0.5, 0, 0.5)
@@ -59,9 +60,9 @@ class Entry:
         self, table: str, n_draws: int, start: Job | None, *, short: bool = False
     ) -> Job:
         """The search, from the winner of `start` if given. A short one tries fewer moves."""
-        protocol = search_settings(self.contender, [self.size]), GAIN, STEEP
-        extra = [*["short"] * short, *self._fresh_starts()]
-        key = digest(self, protocol, n_draws, start and start.key, *extra)
+        protocol = search_settings(self.contender, [self.size])
+        own = GAIN, STEEP, HALVINGS, DrawLoss.least_count, self._fresh_starts()
+        key = digest(self, protocol, own, n_draws, short, start and start.key)
         run = partial(self._search, n_draws, short)
         return Job(table, key, 1, run, (start,) if start else ())
 
@@ -176,7 +177,7 @@ class DrawLoss(ValidationLoss):
 
 def refine(walk: Walk, move: Point) -> None:
     """Halve a move until the loss is flat along it, so that the lattice decides nothing."""
-    for halvings in range(1, 7):
+    for halvings in range(1, HALVINGS + 1):
         both = [tuple(sign * x / 2**halvings for x in move) for sign in (1, -1)]
         walk.descend(both)
         beside = [walk.losses.get(step(walk.winner, m), 0.0) for m in both]

@@ -1,4 +1,4 @@
-"""The random-rank experiment: certified ranks of many random hidden matrices."""
+"""The plan and the stored table of the book's runs of `vc.rank_experiment`."""
 
 import itertools
 import zlib
@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from svmelm.experiments._load import RESULTS
 from svmelm.experiments._resume import Job, read_stored
-from svmelm.experiments._stored import RESULTS
-from svmelm.study._storage import FORMAT
+from svmelm.study._results_file import FORMAT
 from svmelm.study._trial import Record
 from svmelm.vc import rank_experiment
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 from tqdm import tqdm
 
-from svmelm.study._storage import FORMAT, replace_csv, software_versions
+from svmelm.study._results_file import FORMAT, replace_csv, software_versions
 from svmelm.study._trial import Record, run_all
 
 SECONDS_BETWEEN_SAVES = 10

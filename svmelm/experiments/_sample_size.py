@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from svmelm.experiments import _problems
 from svmelm.experiments._problems import POOL_ROWS, PROBLEMS, Problem
 from svmelm.experiments._resume import Job, digest
 from svmelm.study import _splits, _sweeps, _validation
@@ -102,8 +103,12 @@ def search_settings(contender: Contender, sizes: Sequence[int]) -> list[object]:
     return [
         (_splits.N_FOLDS, _splits.LARGEST_CROSS_VALIDATED, _splits.HOLD_OUT_ONE_IN),
         (_validation.BUDGET, _validation.CLEAR_GAIN, _validation.HOPELESS),
-        _sweeps.SMALLEST_PENALTY,
+        (_validation.ValidationLoss.least_count, _sweeps.SMALLEST_PENALTY),
+        _problems.POOL_ROWS,
         (contender.protocol, contender.scaling, contender.directions()),
+        contender.growth,
+        getattr(contender, "avoided", None),
+        [round(2**width) for width in getattr(contender, "widths", [])],
         *(
             (
                 contender.bounds_at(n),

@@ -13,10 +13,10 @@ from sklearn.model_selection import GridSearchCV
 
 from svmelm.elm import ELMRegressor, ELMRegressorCV
 from svmelm.experiments._large_samples import STUDIES
+from svmelm.experiments._load import RESULTS, load_table
 from svmelm.experiments._oracle import Entry
 from svmelm.experiments._resume import Job, digest, read_stored
 from svmelm.experiments._sample_size import stored_settings
-from svmelm.experiments._stored import RESULTS, load_table
 from svmelm.study._contenders import Protocol
 from svmelm.study._trial import Record, measure_machine
 from svmelm.svm import SVR
@@ -66,7 +66,8 @@ def jobs() -> Iterator[Job]:
     fits = [*_scaling(), *_tuned(), *_frontiers()]
     for _, group in groupby(fits, key=lambda fit: fit[:4]):
         together = list(group)
-        key = digest([*map(_rounded, together)], LIBSVM_CAP, QUICK_FIT_SECONDS)
+        problem = STUDIES[f"{together[0].data}-large"].problem
+        key = digest(problem, [*map(_rounded, together)], LIBSVM_CAP, QUICK_FIT_SECONDS)
         yield Job("timings.csv", key, len(together), partial(time_fits, together))
 
 

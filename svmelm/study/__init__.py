@@ -8,8 +8,8 @@ from svmelm.study._results import Comparison
 from svmelm.study._verdicts import median_interval
 
 if TYPE_CHECKING:
+    from svmelm.experiments._load import load_results
     from svmelm.experiments._sample_size import run_study
-    from svmelm.experiments._stored import load_results
     from svmelm.experiments._timings import load_timings
 
 __all__ = [
@@ -23,7 +23,7 @@ __all__ = [
 
 # The book's own runs live in the room above this one.
 _FORWARDS = {
-    "load_results": "_stored",
+    "load_results": "_load",
     "load_timings": "_timings",
     "run_study": "_sample_size",
 }

@@ -117,7 +117,7 @@ class SVM(Contender):
 
     def build(self, settings: dict[str, Any], seed: int) -> BaseEstimator:
         machine = SVR if self.task == "regression" else SVC
-        return machine(**settings, **_seeded(settings, seed))
+        return machine(**settings, random_state=seed)
 
 
 class KernelRidge(Contender):
@@ -134,7 +134,7 @@ class KernelRidge(Contender):
         return {"C": C, "gamma": gamma / n_features} | self._low_rank()
 
     def build(self, settings: dict[str, Any], seed: int) -> BaseEstimator:
-        machine = LSSVR(**settings, **_seeded(settings, seed))
+        machine = LSSVR(**settings, random_state=seed)
         return machine if self.task == "regression" else OneVsRestClassifier(machine)
 
     def predictions(self, point: Point, split: Split, seed: int) -> dict[Point, Any]:
@@ -174,6 +174,10 @@ class ELM(Contender):
             moves = [(*move[:2], 0, *move[3:]) for move in moves]
         return moves
 
+    def costly(self, move: Point) -> bool:
+        # Twice the width is up to four times as slow, and with a penalty hardly ever worse.
+        return move[0] > 0
+
     def settings(self, point: Point, n_features: int) -> dict[str, Any]:
         weight_scale = 2.0 ** point[1] / n_features**0.5
         return {
@@ -201,6 +205,9 @@ class BasicELM(ELM):
     moves = [(0, -1, 0), (0, 0, 1), (0, 1, 1), (0, -1, 1), (0, -2, 0), (1, 0, 0)]
     growth = [(1, 0, 0)]
     widths = [log2(w) for w in sorted({round(2 ** (k / 4)) for k in range(57)})]
+    # The error peaks where L equals the number of rows. A width that is safely past that
+    # peak on a fold may sit right on it when refitted to all N rows.
+    avoided = (2 / 3, 2)  # L / N
 
     def starts(self, n_train: int) -> list[Point]:
         most = min(n_train / 2, 256, self.protocol.max_width or 256)
@@ -210,14 +217,9 @@ class BasicELM(ELM):
         return [*((narrow, *r) for r in ranges), (wide, 2, 1), (10, 1, 1), (10, 3, 3)]
 
     def allows(self, point: Point, n_train: int) -> bool:
-        # The error peaks where L equals the number of rows. A width that is safely past
-        # that peak on a fold may sit right on it when refitted to all N rows.
-        share = round(2 ** point[0]) / n_train
-        wide = share >= 2 and n_train <= LARGEST_CROSS_VALIDATED
-        return super().allows(point, n_train) and (share <= 2 / 3 or wide)
-
-    def costly(self, move: Point) -> bool:
-        return move[0] > 0
+        share, (low, high) = round(2 ** point[0]) / n_train, self.avoided
+        wide = share >= high and n_train <= LARGEST_CROSS_VALIDATED
+        return super().allows(point, n_train) and (share <= low or wide)
 
     def settings(self, point: Point, n_features: int) -> dict[str, Any]:
         return super().settings(point, n_features) | {"rcond": self.protocol.rcond}
@@ -279,10 +281,6 @@ class RidgeELM(ELM):
     def restarts(self, winner: Point, n_train: int) -> list[Point]:
         return [(min(winner[0], self.starts(n_train)[0][0]), *winner[1:])]
 
-    def costly(self, move: Point) -> bool:
-        # With a penalty, a wider layer is hardly ever worse, only up to four times slower.
-        return move[0] > 0
-
     def settings(self, point: Point, n_features: int) -> dict[str, Any]:
         layer = super().settings(point, n_features)
         # In proportion to L, as in the kernel limit.
@@ -308,7 +306,3 @@ CONTENDERS: dict[str, type[Contender]] = {
     "textbook-elm": TextbookELM,
     "kernel-ridge": KernelRidge,
 }
-
-
-def _seeded(settings: dict[str, Any], seed: int) -> dict[str, Any]:
-    return {"random_state": seed} if "n_components" in settings else {}

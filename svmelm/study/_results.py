@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from svmelm.study import _storage
+from svmelm.study import _results_file
 from svmelm.study._table import Task
 from svmelm.study._trial import Record
 from svmelm.study._verdicts import gap, paired_difference, verdict
@@ -120,7 +120,7 @@ class Comparison:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a CSV file that :func:`svmelm.study.load_results` opens."""
-        _storage.write(Path(path), self.results, self.task, self.margin)
+        _results_file.write(Path(path), self.results, self.task, self.margin)
 
     def _verdict_table(self) -> pd.DataFrame:
         summary = self.summary()
@@ -162,7 +162,7 @@ def results_table(rows: list[Record], models: list[str]) -> pd.DataFrame:
         key=lambda row: (models.index(row["model"]), row["n_train"], row["repeat"]),
     )
     table = pd.DataFrame(ordered)
-    table["versions"] = _storage.software_versions()
+    table["versions"] = _results_file.software_versions()
     parameters = sorted(name for name in table if name.startswith("param_"))
     rest = sorted(set(table) - {*_COLUMNS, *parameters})
     table = table.reindex(columns=[*_COLUMNS, *parameters, *rest])

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from svmelm import SVR
-from svmelm.experiments import _sample_size
+from svmelm.experiments import _oracle, _problems, _sample_size
 from svmelm.experiments.__main__ import main
 from svmelm.experiments._problems import PROBLEMS
 from svmelm.experiments._resume import Job, digest, run_jobs
-from svmelm.study import _validation, load_results
-from svmelm.study._contenders import KernelRidge
+from svmelm.study import _splits, _sweeps, _validation, load_results
+from svmelm.study._contenders import CONTENDERS, KernelRidge, Protocol
 
 
 def squares(*numbers):
@@ -80,6 +80,40 @@ def test_the_digest_covers_the_protocol_and_not_the_estimators(monkeypatch):
     assert trials(replace(PROBLEMS["sinc"], noise=0.5))[0].key != trials()[0].key
     monkeypatch.setattr(_validation, "CLEAR_GAIN", 0.5)
     assert not any(key in before for key in keys())
+
+
+def constants():
+    """Every number, or collection of them, that the searches' modules and classes set."""
+    modules = [_splits, _validation, _sweeps, _problems, _oracle]
+    classes = [*CONTENDERS.values(), _validation.ValidationLoss, _oracle.DrawLoss]
+    for owner in [*modules, *classes]:
+        for name, value in vars(owner).items():
+            imported = (owner, name) == (_oracle, "LARGEST_CROSS_VALIDATED")
+            ignored = name.startswith("_") or name in ("BLOCK_ROWS", "REPEATS_A_JOB")
+            if isinstance(value, int | float | tuple | list) and not (
+                ignored or imported
+            ):
+                yield pytest.param(owner, name, id=f"{owner.__name__}.{name}")
+    for model, kind in CONTENDERS.items():
+        if model != "textbook-elm":  # its one bound is the protocol's max_width
+            yield pytest.param(kind, "bounds", id=f"{kind.__name__}.bounds")
+
+
+@pytest.mark.parametrize(("owner", "name"), list(constants()))
+def test_every_constant_of_the_protocol_is_in_the_digest(monkeypatch, owner, name):
+    def keys():
+        for model in CONTENDERS:
+            entry = _oracle.Entry(PROBLEMS["sinc"], 1000, model, Protocol())
+            searched = entry.search_job("t.csv", 1, None)
+            yield entry.grid_job("t.csv", 1, searched).key
+
+    before, value = list(keys()), getattr(owner, name)
+    if isinstance(value, dict):
+        changed = {key: (low - 1, high) for key, (low, high) in value.items()}
+    else:
+        changed = 2 * value + 1 if isinstance(value, int | float) else value[:-1]
+    monkeypatch.setattr(owner, name, changed)
+    assert list(keys()) != before
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import shutil
+from math import ceil
 
 import numpy as np
 import pytest
@@ -6,12 +7,12 @@ import pytest
 from svmelm.experiments import _timings, load_table
 from svmelm.experiments.__main__ import NAMES, plan
 from svmelm.experiments._choices import NormalInputs, OtherSplit
-from svmelm.experiments._large_samples import STUDIES, repeats_needed
+from svmelm.experiments._large_samples import STUDIES
+from svmelm.experiments._load import RESULTS
 from svmelm.experiments._oracle import Entry, reserved_rows
 from svmelm.experiments._problems import NOISE_SHAPES
 from svmelm.experiments._resume import Store
 from svmelm.experiments._sample_size import SIZES
-from svmelm.experiments._stored import RESULTS
 from svmelm.study import load_results, median_interval, run_study
 from svmelm.study._contenders import CONTENDERS, Protocol
 
@@ -56,8 +57,8 @@ def test_every_noise_has_mean_zero_and_variance_one(shape):
     np.testing.assert_allclose([noise.mean(), noise.var()], [0, 1], atol=0.02)
 
 
-def test_the_power_calculation_gives_intervals_three_points_wide():
-    count, rng = repeats_needed(0.16), np.random.default_rng(0)
+def test_the_chapters_power_calculation_gives_intervals_three_points_wide():
+    count, rng = ceil((4.92 * 0.16 / 0.03) ** 2), np.random.default_rng(0)
     samples = rng.normal(0, 0.16, (200, count))
     widths = [np.ptp(median_interval(z)) for z in samples]
     assert np.mean(widths) == pytest.approx(0.03, rel=0.05)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from svmelm.experiments._resume import read_stored
-from svmelm.study import _storage
+from svmelm.study import _results_file
 from svmelm.study._results import Comparison
 
 RESULTS = Path(__file__).with_name("results")
@@ -38,7 +38,7 @@ def load_results(name: str | PathLike[str]) -> Comparison:
         raise ValueError(
             f"{str(name)!r} is neither a file nor a stored study: {', '.join(studies)}"
         )
-    return Comparison(*_storage.read(path))
+    return Comparison(*_results_file.read(path))
 
 
 def load_table(name: str) -> pd.DataFrame:
