@@ -1,11 +1,8 @@
 """Sliders over a drawing function."""
 
-import base64
 import gc
 import html
-import io
 import itertools
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,15 +10,11 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 import numpy as np
-from IPython.display import display
 from matplotlib.figure import Figure
 
-from svmelm.display._still import keep_picture
+from svmelm.display._output import as_png, building_the_book, show
 
-# The book's build and its tests set this, to have every frame drawn in advance.
-ALL_FRAMES = "SVMELM_ALL_FRAMES"
 SHARPNESS = 1.5  # pixels drawn per pixel shown, in the frames that the site shows
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 drawn_in_advance: list["_Explorer"] = []
 
@@ -57,16 +50,23 @@ def explore(draw: Callable[..., object], /, **values: Iterable[Any]) -> None:
     for name, positions in options.items():
         if not positions:
             raise ValueError(f"The slider {name!r} has no values.")
-    explorer = _Explorer(draw, options)
-    display(explorer)
-    if WIDGET_VIEW in explorer.forms:
-        keep_picture(explorer.forms["image/png"])
+    explorer, metadata = _Explorer(draw, options), {}
+    if building_the_book():
+        metadata["explorer"] = {
+            "sliders": list(explorer.labels.items()),
+            "frames": explorer.all_frames(),
+            "size": [round(length) for length in explorer.first.bbox.size],
+        }
+        drawn_in_advance.append(explorer)
+    show(
+        repr(explorer.first), explorer.frames[explorer.start], explorer.widget, metadata
+    )
 
 
 def check_explorers_still_work() -> None:
     """A reader moves sliders after "Run all", when later cells may have reused a name."""
     for explorer in drawn_in_advance:
-        start = (0,) * len(explorer.options)
+        start = explorer.start
         if _png(explorer.figure(start)) != explorer.frames[start]:
             raise ValueError(
                 f"The frame {explorer.describe(start)} has changed since it was first "
@@ -75,7 +75,7 @@ def check_explorers_still_work() -> None:
 
 
 class _Explorer:
-    """One output in several forms, of which a viewer shows the richest that it can."""
+    """The frames of one drawing function, each known by its sliders' positions."""
 
     def __init__(
         self, draw: Callable[..., object], options: dict[str, list[Any]]
@@ -87,30 +87,9 @@ class _Explorer:
             for name, positions in options.items()
         }
         # Drawn here and not in a widget's callback, which would swallow an exception.
-        start = (0,) * len(options)
-        self.first = self.figure(start)
-        self.frames = {start: _png(self.first)}
-        self.forms: dict[str, Any] = {"image/png": self.frames[start]}
-        self.metadata: dict[str, Any] = {}
-        if os.environ.get(ALL_FRAMES):
-            self.metadata["explorer"] = {
-                "sliders": list(self.labels.items()),
-                "frames": self.all_frames(),
-                "size": [round(length) for length in self.first.bbox.size],
-            }
-            drawn_in_advance.append(self)
-        else:
-            self.forms[WIDGET_VIEW] = {
-                "model_id": self.widget().model_id,
-                "version_major": 2,
-                "version_minor": 0,
-            }
-
-    def __repr__(self) -> str:
-        return repr(self.first)
-
-    def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        return self.forms, self.metadata
+        self.start = (0,) * len(options)
+        self.first = self.figure(self.start)
+        self.frames = {self.start: _png(self.first)}
 
     def describe(self, index: tuple[int, ...]) -> str:
         pairs = zip(self.labels.items(), index, strict=True)
@@ -168,7 +147,7 @@ class _Explorer:
             )
             for name, labels in self.labels.items()
         ]
-        picture = ipywidgets.HTML(self.image((0,) * len(sliders)))
+        picture = ipywidgets.HTML(self.image(self.start))
 
         def redraw(_: object) -> None:
             try:
@@ -206,11 +185,7 @@ def _png(figure: Figure, layout_of: Figure | None = None, scale: float = 1) -> s
             axes.set_position(model.get_position(original=True))
         for text, placed in zip(figure.texts, layout_of.texts, strict=False):
             text.set_position(placed.get_position())
-    buffer = io.BytesIO()
-    figure.savefig(
-        buffer, format="png", dpi=scale * figure.dpi, metadata={"Software": None}
-    )
-    return base64.b64encode(buffer.getvalue()).decode("ascii")
+    return as_png(figure, scale * figure.dpi)
 
 
 def _limits(figure: Figure) -> list[tuple[float, ...]]:

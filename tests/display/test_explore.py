@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from svmelm.display import _explore, explore
+from svmelm.display import _explore, _output, explore
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -20,7 +20,7 @@ def shown(monkeypatch):
     outputs = []
     monkeypatch.delenv("SVMELM_ALL_FRAMES", raising=False)
     monkeypatch.setattr(
-        _explore, "display", lambda item: outputs.append(item._repr_mimebundle_())
+        _output, "display", lambda item: outputs.append(item._repr_mimebundle_())
     )
     return outputs
 
