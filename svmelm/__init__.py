@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from svmelm import datasets, display, kernels, study, vc
+    from svmelm import datasets, display, kernels, study, theory, vc
     from svmelm.elm import ELMClassifier, ELMRegressor, ELMRegressorCV
     from svmelm.study import compare
     from svmelm.svm import LSSVR, SVC, SVR
@@ -21,6 +21,7 @@ __all__ = [
     "display",
     "kernels",
     "study",
+    "theory",
     "vc",
 ]
 

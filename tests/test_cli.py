@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from svmelm.cli import main
+from svmelm.cli._messages import explain
 from svmelm.datasets import NAMES
 from svmelm.study import compare, load_results
 
@@ -105,6 +106,13 @@ def test_a_mistake_gives_one_line_and_loses_nothing(run, tmp_path, line, message
     assert len(err.splitlines()) == 1
     assert message in err
     assert files(tmp_path) == before
+
+
+def test_a_keyword_becomes_an_option_but_a_users_text_stays():
+    error = ValueError(
+        "column 'n_components' isn't \"it's n_components\"; set n_components."
+    )
+    assert explain(error, "compare") == str(error).replace("set n_", "set --")
 
 
 def test_an_interruption_leaves_nothing_behind(run, tmp_path, monkeypatch):

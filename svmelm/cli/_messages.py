@@ -7,10 +7,9 @@ if TYPE_CHECKING:
     from svmelm.datasets.files import Note
 
 # The keyword that each command's messages may name, and its option.
-_RENAMED = {
-    "compare": (r"\bn_components\b", "--components"),
-    "vc": (r"\bn_hidden\b", "--hidden"),
-}
+_RENAMED = {"compare": {"n_components": "--components"}, "vc": {"n_hidden": "--hidden"}}
+# Messages quote a user's text, which is then one token and so stays as it is.
+_TOKEN = re.compile(r"""\w+'?|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\"""")
 
 
 def sentence(note: "Note") -> str:
@@ -21,7 +20,5 @@ def explain(problem: object, command: str) -> str:
     """An error or a warning in words."""
     if note := getattr(problem, "note", None):  # the reader's Fault
         return sentence(note)
-    if command not in _RENAMED:
-        return str(problem)
-    keyword, option = _RENAMED[command]
-    return re.sub(keyword, option, str(problem))
+    options = _RENAMED.get(command, {})
+    return _TOKEN.sub(lambda token: options.get(token[0], token[0]), str(problem))

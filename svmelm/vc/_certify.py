@@ -5,8 +5,7 @@ included. So a determinant or a pivot whose ball excludes zero is not zero. A ba
 holds zero proves nothing either way.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -122,7 +121,7 @@ def certify_rank(
     activate = np.frompyfunc(BALL_ACTIVATIONS[activation], 1, 1)
     full = min(n_samples, n_hidden)
     while True:
-        with _precision(bits):
+        with ctx.workprec(bits):
             H = activate(np.array((inputs * layer).tolist(), dtype=object))
             if _excludes_zero(arb_mat(H[:full, :full].tolist()).det()):
                 return RankCertificate(full, bits)
@@ -143,15 +142,6 @@ def check_proof_fits(
     words += 25 * (n_samples + n_hidden) * n_features
     what = f"A proof for {n_samples:,} points and {n_hidden:,} nodes at {bits:,} bits"
     check_memory(words, what, "Use fewer points, nodes, inputs or bits.")
-
-
-@contextmanager
-def _precision(bits: int) -> Iterator[None]:
-    previous, ctx.prec = ctx.prec, bits
-    try:
-        yield
-    finally:
-        ctx.prec = previous
 
 
 def _excludes_zero(ball: Any) -> bool:

@@ -29,8 +29,8 @@ def read_sheet(path: Path, options: Options) -> Sheet:
         problem = "is not a file" if path.exists() else "does not exist"
         raise Fault(f"{str(path)!r} {problem}.")
     data, suffix = _unpack(path)
-    if suffix in (".xlsx", ".xlsm"):
-        return _read_workbook(data, options)
+    if suffix in BINARY_FORMATS:
+        return BINARY_FORMATS[suffix](data, options)
     if options.sheet is not None:
         raise Fault("The file is no .xlsx workbook.", "Leave out `sheet`.")
     text = _decode(data, suffix, options.encoding)
@@ -186,6 +186,7 @@ PACKINGS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".zip": _open_only_table,
 }
 UNPACKING_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+BINARY_FORMATS = {".xlsx": _read_workbook, ".xlsm": _read_workbook}
 # These are known by their content, since they go by any suffix or none.
 TEXT_FORMATS: list[tuple[Callable[[str], object], Callable[[str, Options], Sheet]]] = [
     (re.compile(r"(?im)^@attribute\s").search, _read_arff),
