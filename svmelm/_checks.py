@@ -72,7 +72,7 @@ def check_rng(rng: Rng) -> np.random.Generator:
         ) from None
 
 
-def check_seed(random_state: Seed) -> np.random.Generator | np.random.RandomState:
+def as_generator(random_state: Seed) -> np.random.Generator | np.random.RandomState:
     from sklearn.utils import check_random_state
 
     if isinstance(random_state, np.random.Generator):

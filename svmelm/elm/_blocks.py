@@ -10,7 +10,10 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
-from svmelm.elm._hidden import ACTIVATIONS, Layer, hidden_matrix, refusing_overflow
+from svmelm.elm._activations import ACTIVATIONS, refusing_overflow
+from svmelm.elm._hidden import hidden_matrix
+
+Layer = tuple[np.ndarray, np.ndarray, str]  # weights, biases, activation
 
 CACHE_ENTRIES = 2**16  # 512 kB, which stays in cache through the activation's passes
 BLOCK_ENTRIES = 2**20  # 8 MB, enough for BLAS to run at full speed

@@ -17,8 +17,9 @@ from svmelm._checks import (
     check_sample_weight,
     warn,
 )
-from svmelm.elm._blocks import Rows, block_slices, fill_hidden
-from svmelm.elm._hidden import ACTIVATIONS, Layer, draw_layer, hidden_matrix
+from svmelm.elm._activations import ACTIVATIONS
+from svmelm.elm._blocks import Layer, Rows, block_slices, fill_hidden
+from svmelm.elm._hidden import draw_layer, hidden_matrix
 from svmelm.elm._ridge import LeastSquares
 from svmelm.elm._routes import OutputLayer, solve, solve_again
 

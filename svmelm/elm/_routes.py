@@ -7,8 +7,8 @@ import numpy as np
 from scipy import linalg, sparse
 
 from svmelm.elm import _fast
-from svmelm.elm._blocks import Blocks, Rows
-from svmelm.elm._hidden import Layer, hidden_matrix
+from svmelm.elm._blocks import Blocks, Layer, Rows
+from svmelm.elm._hidden import hidden_matrix
 from svmelm.elm._least_squares import minimum_norm
 from svmelm.elm._ridge import LeastSquares, ridge
 

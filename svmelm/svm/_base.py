@@ -13,17 +13,18 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._checks import (
     Seed,
+    as_generator,
     check_integer,
     check_memory,
     check_number,
     check_sample_weight,
-    check_seed,
     warn,
 )
 from ._kernel import RANK_ADVICE, Kernel, KernelChoice, fits_in_memory, row_blocks
 from ._matrices import LowRank, Unformed
 from ._nystrom import Nystrom, pivoted_cholesky
 from ._solvers.choose import SolverOptions, check_solver, outcome
+from ._solvers.common import Solution
 
 
 class Training(NamedTuple):
@@ -35,6 +36,12 @@ class Training(NamedTuple):
     K: Unformed | LowRank
     kernel: Kernel
     nystrom: Nystrom | None
+
+    def support_vectors(self, solution: Solution) -> tuple[np.ndarray, np.ndarray]:
+        """Their indices and coefficients. At low rank the pivots take their place."""
+        if self.nystrom:
+            return self.nystrom.expansion(solution.w)
+        return np.flatnonzero(solution.d), solution.d[solution.d != 0]
 
 
 class KernelMachine(BaseEstimator):
@@ -94,7 +101,7 @@ class KernelMachine(BaseEstimator):
             return Training(X, rows, C[rows], Unformed(kernel, points), kernel, None)
 
         rank = check_integer("n_components", self.n_components, least=1)
-        rng = check_seed(self.random_state)
+        rng = as_generator(self.random_state)
         if kernel.looks_indefinite(points, balanced=False):
             raise ValueError(
                 "n_components needs a positive semidefinite kernel, and this one is "
@@ -116,6 +123,16 @@ class KernelMachine(BaseEstimator):
         nystrom = training.nystrom
         self.rank_ = len(nystrom.pivots) if nystrom else None
         self.kernel_error_ = nystrom.error if nystrom else 0.0
+
+    def _store_function(
+        self, training: Training, support: np.ndarray, d: np.ndarray, b: float
+    ) -> None:
+        """Store a regressor's one function, in scikit-learn's shapes."""
+        self._store(training, support, d[:, np.newaxis])
+        self.dual_coef_, self.intercept_ = d[np.newaxis], np.array([b])
+
+    def _evaluate(self, X: ArrayLike) -> np.ndarray:
+        return np.vstack(list(self._decide(X)))[:, 0]
 
     def _decide(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """The decision functions' values, a block of rows at a time."""

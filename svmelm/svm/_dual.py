@@ -10,7 +10,7 @@ class Dual:
     """Maximise ``D(d)``, subject to ``sum(d) = 0`` and ``d_min <= d <= d_max``.
 
     The methods take the product ``Kd = K @ d``, so that ``K`` need not be stored.
-    Read ``axis=-1`` as "over the points".
+    ``axis=-1`` means "over the points": a classifier may stack many problems as rows.
     """
 
     y: np.ndarray
@@ -24,18 +24,20 @@ class Dual:
         return bool(np.any(self.ridge))
 
     def objective(self, d: np.ndarray, Kd: np.ndarray) -> np.ndarray:
-        """The dual objective, ``D(d) = y.d - epsilon sum|d_i| - d.Kd / 2``."""
+        """``D(d) = y.d - epsilon sum|d_i| - d.(K + ridge I) d / 2``."""
         quadratic = d * (Kd + self.ridge * d) / 2
         return (self.y * d - self.epsilon * np.abs(d) - quadratic).sum(axis=-1)
 
     def primal(self, d: np.ndarray, Kd: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """The primal objective, ``P = |w|^2 / 2 + sum(loss)``, where ``|w|^2 = d.Kd``."""
+        """``P(w, b) = |w|^2 / 2 + sum(loss)``, where ``|w|^2 = d.Kd``."""
         r = self.y - Kd - b
         xi, xi_star = np.maximum(r - self.epsilon, 0), np.maximum(-r - self.epsilon, 0)
         if self.squared:
-            loss = (xi**2 + xi_star**2) / (2 * self.ridge)  # C (xi^2 + xi*^2)
+            C = 1 / (2 * self.ridge)
+            loss = C * (xi**2 + xi_star**2)
         else:
-            loss = self.d_max * xi - self.d_min * xi_star  # C (xi + xi*)
+            C_above, C_below = self.d_max, -self.d_min  # a classifier has one of them 0
+            loss = C_above * xi + C_below * xi_star
         return (d * Kd / 2 + loss).sum(axis=-1)
 
     def limits(self, d: np.ndarray, Kd: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -59,22 +61,23 @@ class Dual:
     def intercept(self, d: np.ndarray, Kd: np.ndarray) -> np.ndarray:
         """The ``b`` that the free vectors give, or else the interval's midpoint."""
         lower, upper = self.limits(d, Kd)
-        free = self.free(d)
-        # At a free vector lower = upper = b. Solvers stop a little early, so average.
-        mean = lower.sum(axis=-1, where=free) / np.maximum(free.sum(axis=-1), 1)
         midpoint = (lower.max(axis=-1) + upper.min(axis=-1)) / 2
-        return np.where(free.any(axis=-1), mean, midpoint)
+        # At a free vector lower = upper = b. Solvers stop a little early, so average.
+        free = self.free(d)
+        n_free = free.sum(axis=-1)
+        mean = lower.sum(axis=-1, where=free) / np.maximum(n_free, 1)  # never 0 / 0
+        return np.where(n_free > 0, mean, midpoint)
 
 
-def linear_loss(y: np.ndarray, C: np.ndarray, epsilon: float) -> Dual:
+def linear_loss_dual(y: np.ndarray, C: np.ndarray, epsilon: float) -> Dual:
     return Dual(y, -C, C, epsilon)
 
 
-def squared_loss(y: np.ndarray, C: np.ndarray, epsilon: float) -> Dual:
+def squared_loss_dual(y: np.ndarray, C: np.ndarray, epsilon: float) -> Dual:
     no_bound = np.full(len(y), np.inf)
     return Dual(y, -no_bound, no_bound, epsilon, ridge=1 / (2 * C))
 
 
-def hinge_loss(y: np.ndarray, C: np.ndarray) -> Dual:
+def hinge_loss_dual(y: np.ndarray, C: np.ndarray) -> Dual:
     """The classifier, whose labels are +1 and -1: ``0 <= y_i d_i <= C``."""
     return Dual(y, np.where(y < 0, -C, 0.0), np.where(y > 0, C, 0.0))

@@ -88,10 +88,9 @@ class LSSVR(RegressorMixin, KernelMachine):
             support, d = np.arange(len(solved)), solved
         else:
             support, d = training.nystrom.expansion(solved)
-        self._store(training, support, d[:, np.newaxis])
-        self.dual_coef_, self.intercept_ = d[np.newaxis], np.array([b])
+        self._store_function(training, support, d, b)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The fitted function at each row of ``X``, of shape (n_samples,)."""
-        return np.vstack(list(self._decide(X)))[:, 0]
+        return self._evaluate(X)

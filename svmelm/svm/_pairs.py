@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn import svm
 
-from ._dual import Dual, hinge_loss
+from ._dual import Dual, hinge_loss_dual
 from ._kernel import row_blocks
 from ._matrices import Dense, LowRank, Unformed
 from ._solvers import choose, libsvm
@@ -96,7 +96,7 @@ class Pairs:
         self, rows: np.ndarray, first: np.ndarray, second: np.ndarray
     ) -> tuple[Dual, np.ndarray]:
         positive = self.codes[rows] == first
-        dual = hinge_loss(np.where(positive, 1.0, -1.0), self.C[rows])
+        dual = hinge_loss_dual(np.where(positive, 1.0, -1.0), self.C[rows])
         return dual, np.where(positive, second, first)
 
     def _try_libsvm(self, K: Dense | Unformed, max_iter: int, tol: float) -> None:

@@ -8,14 +8,14 @@ from sklearn.base import RegressorMixin
 
 from .._checks import Seed, check_choice, check_number, warn
 from ._base import DualMachine, Training, real_targets
-from ._dual import Dual, linear_loss, squared_loss
+from ._dual import Dual, linear_loss_dual, squared_loss_dual
 from ._kernel import KernelChoice
 from ._solvers.choose import SolverOptions, solve
 from ._solvers.common import Solution, relative_gap
 
-LOSSES = {
-    "epsilon_insensitive": linear_loss,
-    "squared_epsilon_insensitive": squared_loss,
+DUALS = {
+    "epsilon_insensitive": linear_loss_dual,
+    "squared_epsilon_insensitive": squared_loss_dual,
 }
 
 
@@ -145,39 +145,33 @@ class SVR(RegressorMixin, DualMachine):
         A row's weight multiplies its ``C``, so a whole number equals repeating the
         row. A sparse ``X`` is made dense.
         """
-        # training.K stands for the kernel matrix, and training.C holds C for each point.
         training, y, options = self._prepare(X, y, sample_weight)
-        median = np.median(y)  # centring moves only b, and saves the solver digits
+        # Subtracting a constant from y changes only b, and reduces rounding error.
+        median = np.median(y)
 
-        dual = LOSSES[self.loss](y - median, training.C, float(self.epsilon))
-        solution = solve(dual, training.K, options)
-        d = solution.d
-        b = dual.intercept(d, solution.Kd)
-
+        dual: Dual = DUALS[self.loss](y - median, training.C, float(self.epsilon))
+        solution = solve(dual, training.K, options)  # finds d, to within tol
+        b = dual.intercept(solution.d, solution.Kd)
         self._check_convergence(training, dual, solution, b)
-        if training.nystrom is None:
-            support, coefficients = np.flatnonzero(d), d[d != 0]
-        else:  # with n_components, as in the chapter "large-samples"
-            support, coefficients = training.nystrom.expansion(solution.w)
-        self._store(training, support, coefficients[:, np.newaxis])  # sets support_
-        self.dual_coef_ = coefficients[np.newaxis]
-        self.intercept_ = np.array([b + median])
+
+        support, d = training.support_vectors(solution)  # the points with d != 0
+        self._store_function(training, support, d, float(b + median))
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The fitted function at each row of ``X``, of shape (n_samples,)."""
-        return np.vstack(list(self._decide(X)))[:, 0]
+        """``f(x) = sum_i d_i k(x_i, x) + b`` at each row of ``X``; shape (n_samples,)."""
+        return self._evaluate(X)
 
     def _prepare(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
     ) -> tuple[Training, np.ndarray, SolverOptions]:
         """Check the arguments, and convert them for the solver."""
         epsilon = check_number("epsilon", self.epsilon, zero_allowed=True)
-        check_choice("loss", self.loss, LOSSES)
+        check_choice("loss", self.loss, DUALS)
         inputs, targets, weights = self._validate(X, y, sample_weight)
         targets = real_targets(targets)[weights > 0]
         unit = _unit(targets - np.median(targets))
-        options = self._options(unit, squared=LOSSES[self.loss] is squared_loss)
+        options = self._options(unit, squared=DUALS[self.loss] is squared_loss_dual)
         _warn_if_inside_tube(targets, epsilon)
         return self._training(inputs, weights), targets, options
 

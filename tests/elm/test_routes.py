@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from svmelm import ELMClassifier, ELMRegressor, ELMRegressorCV, _checks
 from svmelm.datasets import make_sinc
 from svmelm.elm import _blocks, _fast, _routes
-from svmelm.elm._hidden import ACTIVATIONS, draw_layer, hidden_matrix
+from svmelm.elm._activations import ACTIVATIONS
+from svmelm.elm._hidden import draw_layer, hidden_matrix
 from svmelm.elm._least_squares import minimum_norm
 from svmelm.elm._ridge import ridge
 

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmelm.elm._hidden import ACTIVATIONS, hidden_matrix
+from svmelm.elm._activations import ACTIVATIONS
+from svmelm.elm._hidden import hidden_matrix
 from svmelm.vc import certify_rank
 from svmelm.vc._certify import BALL_ACTIVATIONS
 
