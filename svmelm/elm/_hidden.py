@@ -13,12 +13,16 @@ def draw_layer(
     random_state: Seed,
     bias_scale: float | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Draw L = n_hidden nodes. Weights and biases are uniform on [-scale, scale]."""
+    """Draw L = n_hidden nodes for n = n_features inputs, uniformly on +-weight_scale.
+
+    The biases may have a scale of their own. An integer seeds NumPy's RandomState, as in
+    scikit-learn; pass default_rng(seed) to get the chapter's layer.
+    """
     if bias_scale is None:
         bias_scale = weight_scale
-    # Row j is the node (a_j, b_j), so a narrower layer is the start of a wider one.
+    # Row j is the node (a_j, b_j), so with one seed a wider layer starts the same.
     nodes = as_generator(random_state).uniform(-1, 1, size=(n_hidden, n_features + 1))
-    weights = np.ascontiguousarray(nodes[:, :-1].T)  # column j is a_j
+    weights = nodes[:, :-1].T.copy()  # column j is a_j
     return weight_scale * weights, bias_scale * nodes[:, -1]
 
 
@@ -27,5 +31,5 @@ def hidden_matrix(
 ) -> np.ndarray:
     """Return H, whose entry (i, j) is g(a_j . x_i + b_j)."""
     g = ACTIVATIONS[activation]  # such as the sigmoid
-    with refusing_overflow():  # only a guard against infinite values
+    with refusing_overflow():  # raises an error if a value becomes infinite
         return g(X @ weights + biases)

@@ -12,13 +12,13 @@ def minimum_norm(H: np.ndarray, y: np.ndarray, rcond: float) -> tuple[np.ndarray
     """
     U, sigma, Vt = svd(H)
     keep = sigma > rcond * sigma[0]
-    inverse_Sigma = np.diag(1 / sigma[keep])
+    inverse_Sigma = np.diag(1 / sigma[keep])  # a matrix, as y may be one
     beta = Vt[keep].T @ (inverse_Sigma @ (U[:, keep].T @ y))
     return beta, int(keep.sum())
 
 
 def svd(A: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """NumPy's SVD or, on the rare matrix where that fails, SciPy's slower one."""
+    """NumPy's SVD or, in the rare case that it does not converge, SciPy's slower one."""
     try:
         return np.linalg.svd(A, full_matrices=False)
     except np.linalg.LinAlgError:

@@ -10,7 +10,7 @@ class Dual:
     """Maximise ``D(d)``, subject to ``sum(d) = 0`` and ``d_min <= d <= d_max``.
 
     The methods take the product ``Kd = K @ d``, so that ``K`` need not be stored.
-    ``axis=-1`` means "over the points": a classifier may stack many problems as rows.
+    Read ``axis=-1`` as "over the points". It lets many classes' problems be stacked.
     """
 
     y: np.ndarray
@@ -36,13 +36,14 @@ class Dual:
             C = 1 / (2 * self.ridge)
             loss = C * (xi**2 + xi_star**2)
         else:
-            C_above, C_below = self.d_max, -self.d_min  # a classifier has one of them 0
+            # A bound on d is the cost of a unit of slack. In a classifier one is 0.
+            C_above, C_below = self.d_max, -self.d_min
             loss = C_above * xi + C_below * xi_star
         return (d * Kd / 2 + loss).sum(axis=-1)
 
     def limits(self, d: np.ndarray, Kd: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The KKT conditions, as ``lower <= b <= upper`` for each point."""
-        u = self.y - Kd - self.ridge * d
+        u = self.y - Kd - self.ridge * d  # y - (K + ridge I) d
         lower = np.where(d >= 0, u - self.epsilon, u + self.epsilon)
         upper = np.where(d > 0, u - self.epsilon, u + self.epsilon)
         lower[d >= self.d_max] = -np.inf

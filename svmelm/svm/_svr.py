@@ -145,12 +145,14 @@ class SVR(RegressorMixin, DualMachine):
         A row's weight multiplies its ``C``, so a whole number equals repeating the
         row. A sparse ``X`` is made dense.
         """
+        # training holds K, and C for each point; options holds tol.
         training, y, options = self._prepare(X, y, sample_weight)
-        # Subtracting a constant from y changes only b, and reduces rounding error.
+        # As sum(d) = 0, centring y changes only b. It reduces rounding error.
         median = np.median(y)
 
-        dual: Dual = DUALS[self.loss](y - median, training.C, float(self.epsilon))
-        solution = solve(dual, training.K, options)  # finds d, to within tol
+        make_dual = DUALS[self.loss]  # linear_loss_dual or squared_loss_dual
+        dual = make_dual(y - median, training.C, float(self.epsilon))
+        solution = solve(dual, training.K, options)  # until dual.violation <= tol
         b = dual.intercept(solution.d, solution.Kd)
         self._check_convergence(training, dual, solution, b)
 
