@@ -109,10 +109,11 @@ def check_sample_weight(
     sample_weight: ArrayLike | None, n_samples: int
 ) -> NDArray[np.float64]:
     """Return a new array with a weight for each row. None means ones."""
-    given = 1.0 if sample_weight is None else sample_weight
-    if np.isscalar(given):
-        given = np.full(n_samples, given)
-    weights = check_finite("sample_weight", given, ndim=1)
+    if sample_weight is None:
+        return np.ones(n_samples)
+    if np.isscalar(sample_weight):
+        sample_weight = np.full(n_samples, sample_weight)
+    weights = check_finite("sample_weight", sample_weight, ndim=1)
     if len(weights) != n_samples:
         raise ValueError(
             f"sample_weight has {len(weights)} values, but X has {n_samples} rows."

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -89,11 +90,11 @@ class Blocks:
 
         with np.errstate(over="ignore", invalid="ignore"):
             if (n_workers := self._n_workers()) == 1:
-                return sum(map(evaluate, self.slices), np.zeros(1))
+                return reduce(iadd, map(evaluate, self.slices))
             # BLAS threads would idle while NumPy evaluates the activation on one core,
             # so give each of their cores whole blocks instead.
             with one_blas_thread(), ThreadPoolExecutor(n_workers) as pool:
-                return sum(pool.map(evaluate, self.slices), np.zeros(1))
+                return reduce(iadd, pool.map(evaluate, self.slices))
 
     def _n_workers(self) -> int:
         if len(self.slices) < MAX_WORKERS or self.layer[0].shape[1] > WIDE_LAYER:

@@ -27,8 +27,11 @@ class Dense:
     array: np.ndarray
 
     def times(self, d: np.ndarray) -> np.ndarray:
-        # By SciPy's BLAS, like the factor: NumPy's threads would compete with its own.
-        return dgemv(1.0, self.array.T, d, trans=True)
+        # NumPy and SciPy each bring a BLAS, whose threads compete if both are woken.
+        # NumPy's has formed K, and SciPy's takes over at the first factorisation.
+        if "_work" in vars(self):
+            return dgemv(1.0, self.array.T, d, trans=True)
+        return self.array @ d
 
     def factor(self, theta: np.ndarray | float) -> LinearSolver:
         """The solver holds until the next call, which reuses its memory."""
