@@ -1,4 +1,4 @@
-"""Exact leave-one-out errors, (y_i - yhat_i) / (1 - S_ii), over widths and penalties."""
+"""Exact leave-one-out: the chapter's formula, then a whole grid of it at once."""
 
 import numpy as np
 from scipy import linalg
@@ -10,6 +10,17 @@ from svmelm.elm._ridge import EPS, LeastSquares
 
 # The bound on the relative error of 1 - S_ii beyond which a width gets its own SVD.
 ACCEPTED_ERROR = 1e-4
+
+
+def leave_one_out_residuals(H: np.ndarray, y: np.ndarray, alpha: float) -> np.ndarray:
+    """Return e_i = (y_i - yhat_i) / (1 - S_ii), for one layer and one alpha > 0.
+
+    The hat matrix is S = U diag(phi) U'. The rest of this file is tested against this.
+    """
+    U, sigma, _ = svd(H)
+    phi = sigma**2 / (sigma**2 + alpha)
+    y_hat, leverage = U @ (phi * (U.T @ y)), U**2 @ phi
+    return (y - y_hat) / (1 - leverage)
 
 
 def leave_one_out_mse(

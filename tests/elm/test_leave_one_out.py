@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from svmelm import ELMRegressor, ELMRegressorCV
+from svmelm.elm._leave_one_out import leave_one_out_mse, leave_one_out_residuals
 
 
 def make_data(n_samples, n_features=5):
@@ -50,6 +51,23 @@ def test_every_cell_equals_refitting(fit_intercept, activation, n_outputs):
     best = ELMRegressor(widths[i], alpha=alphas[j], random_state=0, **options).fit(X, Y)
     assert_allclose(model.predict(-X), best.predict(-X))
     assert_allclose(model.hidden_matrix(X), H[:, : widths[i]])
+
+
+def test_the_residuals_of_the_mean_are_the_chapters():
+    residuals = leave_one_out_residuals(np.ones((3, 1)), np.array([1, 2, 6]), 1e-12)
+    assert_allclose(residuals, [1 - 4, 2 - 3.5, 6 - 1.5])
+
+
+def test_the_shortcuts_equal_the_plain_formula_and_it_equals_refitting():
+    X, y = make_data(20)
+    H = ELMRegressor(50, random_state=0).fit(X, y).hidden_matrix(X)
+    # Widths below N take the QR shortcut, and the others the SVD.
+    widths, alphas = np.array([1, 8, 19, 20, 50]), np.array([1e-4, 1e-2, 10.0])
+    fast = leave_one_out_mse(H, y[:, None], widths, alphas, fit_intercept=False)
+    for i, j in np.ndindex(fast.shape):
+        layer, alpha = H[:, : widths[i]], alphas[j]
+        plain = np.mean(leave_one_out_residuals(layer, y, alpha) ** 2)
+        assert_allclose([fast[i, j], refitted_mse(layer, y, alpha, False)], plain)
 
 
 @pytest.mark.parametrize("n_hidden", [10, 30])
