@@ -48,11 +48,12 @@ class Fit(NamedTuple):
 def load_timings() -> pd.DataFrame:
     """Open the stored timings: a row per fit, in processor seconds on one thread.
 
-    The `experiment` is "tuned" (the winners of the large-sample studies), "frontier"
-    (cheaper settings around those winners), "fixed" (one setting, growing N), "width" (one
-    N, growing L) or "search" (one grid, by cross-validation and by leave-one-out). The
-    `machine` "libsvm" is scikit-learn's SVR, "svm" is our exact one and "low-rank-svm" is
-    ours with `n_components`. Where `converged` is false, the solver was stopped at a cap.
+    The `experiment` is "tuned" (the winners of the large-sample studies), "wider" (the
+    ridge ELM's winners at twice their width), "frontier" (cheaper settings around the
+    winners), "fixed" (one setting, growing N), "width" (one N, growing L) or "search" (one
+    grid, by cross-validation and by leave-one-out). The `machine` "libsvm" is
+    scikit-learn's SVR, "svm" is our exact one and "low-rank-svm" is ours with
+    `n_components`. Where `converged` is false, the solver was stopped at a cap.
 
     Examples
     --------
@@ -63,7 +64,7 @@ def load_timings() -> pd.DataFrame:
 
 
 def jobs() -> Iterator[Job]:
-    fits = [*_scaling(), *_tuned(), *_frontiers()]
+    fits = [*_scaling(), *_tuned(), *_frontiers(), *_wider()]
     for _, group in groupby(fits, key=lambda fit: fit[:4]):
         together = list(group)
         problem = STUDIES[f"{together[0].data}-large"].problem
@@ -159,6 +160,13 @@ def _tuned() -> Iterator[Fit]:
         for cell in STUDIES[f"{name}-large"].cells:
             for machine, settings in _winners(name, cell.size).items():
                 yield Fit("tuned", name, cell.size, 0, machine, settings)
+
+
+def _wider() -> Iterator[Fit]:
+    for fit in _tuned():
+        if fit.machine == "ridge-elm":
+            doubled = {name: 2 * fit.settings[name] for name in ("n_hidden", "alpha")}
+            yield fit._replace(experiment="wider", settings=fit.settings | doubled)
 
 
 def _frontiers() -> Iterator[Fit]:
