@@ -38,6 +38,7 @@ from svmelm.experiments._problems import (
     Problem,
 )
 from svmelm.experiments._resume import Job, digest
+from svmelm.experiments._wider import WIDER, WiderELM
 from svmelm.study import _elms, _kernel_machines, _splits, _sweeps, _validation
 from svmelm.study._compare import Models, checked_sizes, run_comparison
 from svmelm.study._contender import Contender, Protocol
@@ -51,6 +52,8 @@ PROTOCOL = Protocol(longest_full_search=LARGE)
 REPEATS = {300: 12, 1000: 6, LARGE: 3, LARGEST: 1}  # up to each size
 SMALL = min(REPEATS)
 SIDES = ("narrow-elm", "wide-elm")
+# A wide layer with this many times the narrow one's validation error is not worth widening.
+BEYOND_REACH = 1.25
 BASELINES = ("constant", "linear", "boosting")
 TABLE_MODELS = ("svm", "kernel-ridge", *SIDES, "ridge-elm", *BASELINES)
 OTHER_MODELS = ("svm", "kernel-ridge", "elm", "ridge-elm", "linear")
@@ -120,7 +123,7 @@ class Entry:
 
     @property
     def learner(self) -> Contender | BaseEstimator:
-        kinds = CONTENDERS | {"cutoff-elm": CutoffELM}
+        kinds = CONTENDERS | {"cutoff-elm": CutoffELM, "wider-elm": WiderELM}
         return kinds[self.model](self.problem.task, self.protocol)
 
     def split(self, n_train: int) -> Split:
@@ -147,9 +150,9 @@ class Entry:
         data = replace(self.problem, sizes=()), max(self.problem.sizes) >= LARGE
         search = search_settings(learner, sizes), [job.key for job in needs]
         key = digest(data, self.model, self.seed, sizes, search)
-        return Job(table, key, len(sizes), partial(self._run, sizes), needs)
+        return Job(table, key, len(sizes), partial(self.run, sizes), needs)
 
-    def _run(self, sizes: Sequence[int], before: Sequence[Record] = ()) -> list[Record]:
+    def run(self, sizes: Sequence[int], before: Sequence[Record] = ()) -> list[Record]:
         learner, seed = self.learner, self.seed
         if not isinstance(learner, Contender):
             rows = Trial(self.problem, self.model, learner, sizes, self.repeat, seed)()
@@ -179,8 +182,17 @@ def jobs(name: str, *, quick: bool = False) -> Iterator[Job]:
             yield from found.values()
             if name in JUDGED:
                 sides = tuple(found[side] for side in SIDES)
+                if sizes[0] >= LARGE:
+                    sides += (wider_job(Entry(problem, "wider-elm", repeat), *sizes),)
+                    yield sides[-1]
                 key = digest([job.key for job in sides])
                 yield Job(f"{name}.csv", key, len(sizes), _better_side, sides)
+
+
+def wider_job(entry: Entry, size: int) -> Job:
+    needs = tuple(replace(entry, model=side).job((size,)) for side in SIDES)
+    key = digest([job.key for job in needs], WIDER, BEYOND_REACH)
+    return Job(needs[0].table, key, 1, partial(_widened, entry, size), needs)
 
 
 def entry_jobs() -> Iterator[Job]:
@@ -252,15 +264,23 @@ def _count(repeats: dict[int, int], size: int) -> int:
     return next((count for most, count in repeats.items() if size <= most), 0)
 
 
-def _better_side(narrow: list[Record], wide: list[Record]) -> list[Record]:
+def _widened(
+    entry: Entry, size: int, narrow: list[Record], wide: list[Record]
+) -> list[Record]:
+    if wide[0]["validation_error"] > BEYOND_REACH * narrow[0]["validation_error"]:
+        return [wide[0] | entry.labels(size) | {"tune_seconds": 0.0, "n_settings": 0}]
+    return entry.run((size,), [wide[0] | {"tune_seconds": 0.0}])
+
+
+def _better_side(*sides: list[Record]) -> list[Record]:
     return [
-        min(pair, key=lambda row: row["validation_error"])
+        min(rivals, key=lambda row: row["validation_error"])
         | {
-            name: sum(row[name] for row in pair)
+            name: sum(row[name] for row in rivals)
             for name in ("tune_seconds", "n_settings")
         }
         | {"model": "elm"}
-        for pair in zip(narrow, wide, strict=True)
+        for rivals in zip(*sides, strict=True)
     ]
 
 
