@@ -18,9 +18,9 @@ def build(out: Path, *, execute: bool = True, offer_pdf: bool = False) -> Path:
         ROOT,
         unfinished,
         noconfig=True,
-        path_config=ROOT / "_config.yml",
+        path_config=ROOT / "book/_config.yml",
         confoverrides={
-            "external_toc_path": (ROOT / "_toc.yml").as_posix(),
+            "external_toc_path": (ROOT / "book/_toc.yml").as_posix(),
             "latex_individualpages": False,
             "run_chapters": execute,
             "offer_pdf": offer_pdf,

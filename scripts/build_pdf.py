@@ -15,9 +15,10 @@ from urllib.parse import urljoin, urlsplit
 
 import yaml
 from bs4 import BeautifulSoup, Tag
-from build_book import ROOT, build
 from playwright.sync_api import sync_playwright
 from pypdf import PdfReader
+
+from build_book import ROOT, build
 
 COLOPHON = """This is the printed form of an executable book. Code that only draws a figure
 is left out, and a figure with sliders shows its first frame; the site and the notebooks
@@ -40,7 +41,7 @@ def read_page(page: Path) -> BeautifulSoup:
 
 
 def read_chapters(site: Path) -> Iterator[Chapter]:
-    toc = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+    toc = yaml.safe_load((ROOT / "book/_toc.yml").read_text(encoding="utf-8"))
     for part in [{"caption": "", "chapters": [{"file": toc["root"]}]}, *toc["parts"]]:
         for entry in part["chapters"]:
             page = site / f"{entry['file']}.html"
@@ -127,7 +128,7 @@ def one_page(site: Path) -> str:
     # The site's own MathJax, which is local unless npm was missing.
     notation = site / "book" / "notation.html"
     mathjax = read_page(notation).select_one('script[src*="mathjax"]')["src"]
-    config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
+    config = yaml.safe_load((ROOT / "book/_config.yml").read_text(encoding="utf-8"))
     return f"""<!DOCTYPE html>
 <html lang="en-GB" data-theme="light"><meta charset="utf-8"><title>{config["title"]}</title>
 <link rel="stylesheet" href="{(site / "_static" / "pygments.css").as_uri()}">

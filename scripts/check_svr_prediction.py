@@ -14,7 +14,7 @@ import pandas as pd
 
 from svmelm import SVR
 from svmelm.datasets import make_friedman, make_sinc
-from svmelm.experiments._load import RESULTS
+from svmelm.study._stored.load import RESULTS
 from svmelm.theory import predicted_support_share, predicted_svr_risk
 
 SEED = 0

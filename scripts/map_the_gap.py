@@ -24,8 +24,8 @@ from scipy.optimize import brentq, minimize
 from sklearn.linear_model import LinearRegression
 
 from svmelm import LSSVR, SVR, ELMRegressor
-from svmelm.experiments._load import RESULTS
 from svmelm.kernels import rbf
+from svmelm.study._stored.load import RESULTS
 from svmelm.theory import predicted_risk, predicted_svr_risk
 
 SEED = 0

@@ -16,8 +16,8 @@ import pandas as pd
 from scipy.special import expit
 
 from svmelm.datasets import load
-from svmelm.experiments._load import RESULTS
 from svmelm.kernels import rbf
+from svmelm.study._stored.load import RESULTS
 
 SEED = 0
 TABLES = [

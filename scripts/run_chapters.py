@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from nbclient.exceptions import CellExecutionError
 
-from svmelm.notebooks._run import run_notebook
+from notebook_tools.run import run_notebook
 
 BOOK = Path(__file__).resolve().parents[1] / "book"
 sys.path.insert(0, str(BOOK / "_ext"))

@@ -58,8 +58,8 @@ def run_compare(arguments: Namespace) -> None:
         )
     print(*notes, sep="\n", flush=True)
 
-    from svmelm.display._advice import advise
-    from svmelm.display._report import render_report
+    from svmelm.cli._advice import advise
+    from svmelm.cli._report import render_report
     from svmelm.study import compare
 
     comparison = compare(

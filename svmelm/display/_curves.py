@@ -4,29 +4,30 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from svmelm.display._style import BASELINES, COLORS, MODELS, score_name
-from svmelm.study import Comparison
+
+# A `svmelm.study.Comparison`. Its own plot is made of these, so this room lies below it.
+Plotted = Any
 
 
-def plot_errors(comparison: Comparison, ax: Axes) -> None:
+def plot_errors(comparison: Plotted, ax: Axes) -> None:
     """Draw median test error against training size, with the middle half of the repeats."""
     _plot_quartiles(comparison, ax, "test_error")
     ax.set_ylabel(f"test {score_name(comparison.score)}")
 
 
-def plot_times(comparison: Comparison, ax: Axes, column: str = "fit_seconds") -> None:
+def plot_times(comparison: Plotted, ax: Axes, column: str = "fit_seconds") -> None:
     """Draw one of the timing columns against training size, like :func:`plot_errors`."""
     _plot_quartiles(comparison, ax, column)
     ax.set_ylabel(f"time to {column.removesuffix('_seconds')} (s)")
 
 
-def plot_differences(comparison: Comparison, ax: Axes) -> None:
+def plot_differences(comparison: Plotted, ax: Axes) -> None:
     """Draw each model's paired excess error, its 95% interval and the margin."""
     summary = comparison.summary()
     margin = 100 * comparison.margin
@@ -52,14 +53,6 @@ def plot_differences(comparison: Comparison, ax: Axes) -> None:
     ax.set_ylabel(f"{score} above the {reference}'s ({unit})")
 
 
-def plot_comparison(comparison: Comparison) -> Figure:
-    figure, (left, right) = plt.subplots(1, 2, figsize=(7.6, 3.4), layout="constrained")
-    plot_errors(comparison, left)
-    plot_differences(comparison, right)
-    legend_below(figure, left, n_columns=6)
-    return figure
-
-
 def legend_below(figure: Figure, ax: Axes, n_columns: int) -> None:
     """Move a legend out of the plot, where six entries would cover the curves."""
     if legend := ax.get_legend():
@@ -68,7 +61,7 @@ def legend_below(figure: Figure, ax: Axes, n_columns: int) -> None:
     figure.legend(*lines, loc="outside lower center", ncols=n_columns, columnspacing=1)
 
 
-def _plot_quartiles(comparison: Comparison, ax: Axes, column: str) -> None:
+def _plot_quartiles(comparison: Plotted, ax: Axes, column: str) -> None:
     results = comparison.results
     lines, positive = [], True
     for model, style in _styles(comparison):
@@ -97,7 +90,7 @@ def _log_axis(ax: Axes) -> None:
     ax.yaxis.set_minor_formatter(NullFormatter())
 
 
-def _size_axis(comparison: Comparison, ax: Axes) -> None:
+def _size_axis(comparison: Plotted, ax: Axes) -> None:
     sizes = sorted(comparison.results["n_train"].unique())
     ax.set_xscale("log")
     ax.set_xticks(sizes, [f"{n // 1000}k" if n % 1000 == 0 else str(n) for n in sizes])
@@ -105,7 +98,7 @@ def _size_axis(comparison: Comparison, ax: Axes) -> None:
     ax.set_xlabel("training rows N")
 
 
-def _styles(comparison: Comparison) -> Iterator[tuple[str, dict[str, Any]]]:
+def _styles(comparison: Plotted) -> Iterator[tuple[str, dict[str, Any]]]:
     spare = cycle(
         zip(("accent", "highlight", "sky", "truth", "data"), "DvPX*", strict=True)
     )

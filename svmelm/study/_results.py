@@ -122,9 +122,15 @@ class Comparison:
 
     def plot(self) -> "Figure":
         """Draw the learning curves beside the paired differences."""
-        from svmelm.display._curves import plot_comparison
+        import matplotlib.pyplot as plt  # slow to load
 
-        return plot_comparison(self)
+        from svmelm.display._curves import legend_below, plot_differences, plot_errors
+
+        figure, axes = plt.subplots(1, 2, figsize=(7.6, 3.4), layout="constrained")
+        plot_errors(self, axes[0])
+        plot_differences(self, axes[1])
+        legend_below(figure, axes[0], n_columns=6)
+        return figure
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a CSV file that :func:`svmelm.study.load_results` opens."""

@@ -16,7 +16,7 @@ import pandas as pd
 from svmelm import __version__
 from svmelm.study._table import Task
 
-FORMAT = 1
+RESULTS_FORMAT = 1
 
 # What each column may hold. A spreadsheet can give a whole number decimal places.
 _REQUIRED = {
@@ -26,7 +26,7 @@ _REQUIRED = {
     "test_error": "(NUMBER)?",
     "task": "regression|classification",
     "margin": "NUMBER",
-    "format": rf"{FORMAT}([.,]0+)?",
+    "format": rf"{RESULTS_FORMAT}([.,]0+)?",
 }
 _TIMES = {f"{step}_seconds": "(NUMBER)?" for step in ("tune", "fit", "predict")}
 # A spreadsheet runs text that starts like a formula, unless an apostrophe comes first.
@@ -46,7 +46,7 @@ def software_versions() -> str:
 
 def write(path: Path, results: pd.DataFrame, task: Task, margin: float) -> None:
     table = _substitute(results, _LIKE_A_FORMULA, "'")
-    replace_csv(path, table.assign(task=task, margin=margin, format=FORMAT))
+    replace_csv(path, table.assign(task=task, margin=margin, format=RESULTS_FORMAT))
 
 
 def replace_csv(path: Path, table: pd.DataFrame) -> None:
@@ -94,10 +94,10 @@ def _check_rows(rows: list[list[str]], file: str) -> dict[str, str]:
     names = rows[0]
     body = {number: row for number, row in enumerate(rows[1:], start=2) if any(row)}
     first = dict(zip(names, next(iter(body.values()), []), strict=False))
-    if first.get("format", "").isdecimal() and int(first["format"]) > FORMAT:
+    if first.get("format", "").isdecimal() and int(first["format"]) > RESULTS_FORMAT:
         raise ValueError(
             f"{file} has format {first['format']}, but this svmelm reads format "
-            f"{FORMAT}; upgrade svmelm"
+            f"{RESULTS_FORMAT}; upgrade svmelm"
         )
     if missing := [name for name in _REQUIRED if name not in names]:
         raise ValueError(

@@ -1,13 +1,20 @@
-"""The random-rank experiment."""
+"""The random-rank experiment, and the book's stored run of it."""
+
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from svmelm._checks import check_integer, check_number, check_rng
+from svmelm._tables import read_stored
 from svmelm.elm._hidden import draw_layer, hidden_matrix
 from svmelm.vc._certify import MAX_BITS, certify_rank, check_proof_fits
 
 MAX_HIDDEN = 2000
+STORED, RANKS_FORMAT = Path(__file__).with_name("ranks.csv"), 1
+SETTINGS = ["activation", "n_features", "n_hidden", "weight_scale", "max_bits", "seed"]
+OUTCOMES = ["numerical_rank", "certified_rank", "bits"]
 
 
 def rank_experiment(
@@ -78,4 +85,31 @@ def rank_experiment(
         )
         H = hidden_matrix(X, weights, biases, activation)
         rows.append((int(np.linalg.matrix_rank(H)), proof.rank, proof.bits))
-    return pd.DataFrame(rows, columns=["numerical_rank", "certified_rank", "bits"])
+    return pd.DataFrame(rows, columns=OUTCOMES)
+
+
+def load_ranks(path: str | PathLike[str] | None = None) -> pd.DataFrame:
+    """Load the random-rank experiment that ``make study`` stored.
+
+    Parameters
+    ----------
+    path : path-like or None, default=None
+        A table written by ``scripts/certify_ranks.py``. None is the one stored with the package.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per draw. ``activation``, ``n_features``, ``n_hidden``, ``weight_scale``,
+        ``max_bits`` and ``seed`` are the arguments with which one trial of
+        :func:`rank_experiment` repeats it, the seed as `rng`. ``numerical_rank``,
+        ``certified_rank`` and ``bits`` are its results. ``format`` numbers the table's
+        layout, and the ``*_version`` columns name the software.
+
+    Examples
+    --------
+    >>> ranks = load_ranks()
+    >>> bool((ranks["certified_rank"] == ranks["n_hidden"]).all())
+    True
+    """
+    source = STORED if path is None else Path(path)
+    return read_stored(source, RANKS_FORMAT, [*SETTINGS, *OUTCOMES])

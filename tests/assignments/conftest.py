@@ -19,7 +19,9 @@ from assignments.__main__ import main
 from assignments._release import student_copy
 from assignments._sandbox import require_bubblewrap
 
-SOURCES = sorted((Path(__file__).parents[2] / "assignments").glob("source/*/*.ipynb"))
+SOURCES = sorted(
+    (Path(__file__).parents[2] / "course/assignments").glob("source/*/*.ipynb")
+)
 SECRET_BLOCK = re.compile(r"# BEGIN (SOLUTION|HIDDEN TESTS)\n(.*?)# END \1", re.DOTALL)
 
 # A made-up assignment that runs at once: 4 + 3 marks for code, and 5 + 2 written.

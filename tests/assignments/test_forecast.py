@@ -10,7 +10,9 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
-SOURCE = Path(__file__).parents[2] / "assignments/source/5-forecast/5-forecast.ipynb"
+SOURCE = (
+    Path(__file__).parents[2] / "course/assignments/source/5-forecast/5-forecast.ipynb"
+)
 CELLS = [cell for cell in nbformat.read(SOURCE, 4).cells if cell.cell_type == "code"]
 ANSWERS = [cell for cell in CELLS if cell.metadata.nbgrader.solution]
 CHECKS = [cell for cell in CELLS if cell.metadata.nbgrader.grade]

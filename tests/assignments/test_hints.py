@@ -16,7 +16,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
-KIT = Path(__file__).parents[2] / "assignments"
+KIT = Path(__file__).parents[2] / "course/assignments"
 MISTAKES = {
     path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
     for path in sorted(Path(__file__).parent.glob("mistakes/*.toml"))

@@ -24,7 +24,9 @@ from assignments._release import student_copy
 from assignments._work import find_work
 
 ROOT = Path(__file__).parents[2]
-ASSIGNMENTS = sorted(path.stem for path in ROOT.glob("assignments/source/*/*.ipynb"))
+ASSIGNMENTS = sorted(
+    path.stem for path in ROOT.glob("course/assignments/source/*/*.ipynb")
+)
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +47,10 @@ def text_of(path):
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_a_student_copy_holds_no_solution_or_hidden_test(course, secrets_in, name):
     assert (
-        len(secrets_in(text_of(ROOT / f"assignments/source/{name}/{name}.ipynb"))) > 50
+        len(
+            secrets_in(text_of(ROOT / f"course/assignments/source/{name}/{name}.ipynb"))
+        )
+        > 50
     )
     text = text_of(course.copies / f"{name}.ipynb")
     assert secrets_in(text) == []
@@ -273,11 +278,11 @@ def test_figures_are_saved_under_their_labels(tmp_path, monkeypatch):
 
 
 def test_the_site_is_made_from_the_book_folder_alone():
-    config = yaml.safe_load((ROOT / "_config.yml").read_bytes())
+    config = yaml.safe_load((ROOT / "book/_config.yml").read_bytes())
     sphinx = config["sphinx"]["config"]
     ignored = [*config["exclude_patterns"], "_build"]
     pages = list(get_matching_files(ROOT, sphinx["include_patterns"], ignored))
-    toc = yaml.safe_load((ROOT / "_toc.yml").read_bytes())
+    toc = yaml.safe_load((ROOT / "book/_toc.yml").read_bytes())
     listed = [entry["file"] for part in toc["parts"] for entry in part["chapters"]]
     copied = sphinx["html_static_path"] + sphinx.get("html_extra_path", [])
     assert pages
@@ -294,7 +299,7 @@ def test_the_packages_are_made_from_a_list_that_leaves_the_kit_out():
     names = [*sdist["only-include"], *wheel["include"]]
     names += [*sdist.get("force-include", []), *wheel.get("force-include", [])]
     tops = {name.strip("/").split("/")[0] for name in names}
-    assert tops == {"book", "svmelm", "_config.yml", "_toc.yml"}
+    assert tops == {"book", "svmelm", "scripts"}
 
 
 def test_no_published_file_quotes_a_solution(secrets_in):

@@ -44,16 +44,17 @@ def test_the_sandbox_has_no_network(sandbox):
 def test_the_sandbox_hides_solutions_marks_and_other_work(course, sandbox, monkeypatch):
     # The worst case: the whole course lies inside a folder that the sandbox must show.
     library = course.root
-    (library / "repository").mkdir()
-    _sandbox.copy_programs(library / "repository")
-    worker = library / "repository/assignments/_worker.py"
+    (library / "repository/course").mkdir(parents=True)
+    _sandbox.copy_programs(library / "repository/course")
+    worker = library / "repository/course/assignments/_worker.py"
+    (history := library / "repository/.git").mkdir()
     monkeypatch.setattr(_sandbox, "KIT", worker.parent)
     monkeypatch.setattr(_sandbox, "LIBRARIES", [*_sandbox.LIBRARIES, str(library)])
     monkeypatch.setenv("FIXTURE_TOKEN", "private")
     course.out.mkdir()
     secrets = [worker, course.out / "old.csv", course.submissions / "other/notes.txt"]
     secrets[1].touch()
-    secrets.append(course.paths["tiny"])
+    secrets += [course.paths["tiny"], history]
     course.hand_in("other", "notes.txt", b"")
     curious = f"""import os
 seen = [os.path.exists(path) for path in {[str(path) for path in secrets]}]
@@ -62,7 +63,7 @@ open("scratch.txt", "w").close()
 raise ValueError(seen, writable, os.environ.get("FIXTURE_TOKEN"))"""
     course.hand_in("curious", "tiny.ipynb", course.solved(area=curious))
     course.grade(*([] if sandbox else ["--no-sandbox"]))
-    expected = f"({[not sandbox] * 4}, {not sandbox}, None)"
+    expected = f"({[not sandbox] * 5}, {not sandbox}, None)"
     assert expected in course.page("feedback/curious.html").text
 
 

@@ -45,15 +45,15 @@ def build(root, text, values, *options, address=""):
     """Build a copy of the site's machinery around one page, on a machine without npm."""
     for folder in ("book/_ext", "book/_static", "scripts"):
         shutil.copytree(ROOT / folder, root / folder)
-    config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
+    config = yaml.safe_load((ROOT / "book/_config.yml").read_text(encoding="utf-8"))
     config["repository"]["url"] = address
     toc = {
         "format": "jb-book",
         "root": "book/index",
         "parts": [{"chapters": [{"file": "book/bibliography"}]}],
     }
-    (root / "_config.yml").write_text(yaml.dump(config), encoding="utf-8")
-    (root / "_toc.yml").write_text(yaml.dump(toc), encoding="utf-8")
+    (root / "book/_config.yml").write_text(yaml.dump(config), encoding="utf-8")
+    (root / "book/_toc.yml").write_text(yaml.dump(toc), encoding="utf-8")
     for name in ("bibliography.md", "references.bib"):
         shutil.copy(ROOT / "book" / name, root / "book")
     (root / "assignments").mkdir()

@@ -11,7 +11,7 @@ import pytest
 import yaml
 from nbclient.exceptions import CellExecutionError
 
-from svmelm.notebooks._run import run_notebook
+from notebook_tools.run import run_notebook
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "book" / "_ext"))
@@ -19,7 +19,7 @@ sys.path.insert(0, str(ROOT / "book" / "_ext"))
 from booksite.execution import READER_SETTINGS  # noqa: E402
 from booksite.variations import change  # noqa: E402
 
-TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+TOC = yaml.safe_load((ROOT / "book/_toc.yml").read_text(encoding="utf-8"))
 CHAPTERS = [
     Path(entry["file"]).name
     for part in TOC["parts"]

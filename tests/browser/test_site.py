@@ -23,7 +23,7 @@ expect.set_options(timeout=60_000)
 
 ROOT = Path(__file__).parents[2]
 SITE = Path(os.environ.get("SVMELM_SITE", ROOT / "_build" / "html"))
-TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+TOC = yaml.safe_load((ROOT / "book/_toc.yml").read_text(encoding="utf-8"))
 PAGES = [
     Path(entry["file"]).name
     for part in [{"chapters": [{"file": TOC["root"]}]}, *TOC["parts"]]

@@ -6,8 +6,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from notebook_tools.plain import GUARD_TITLE
 from svmelm.notebooks import export
-from svmelm.notebooks._plain import GUARD_TITLE
 
 BOOK = Path(__file__).parents[2] / "book"
 

@@ -9,10 +9,11 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from notebook_tools.book import read_book
+from notebook_tools.install import install_cell, site_address, wheel_name
+from notebook_tools.plain import write_notebooks
+from notebook_tools.run import run_notebook
 from svmelm import __version__
-from svmelm.notebooks import _export, export
-from svmelm.notebooks._install import install_cell, site_address, wheel_name
-from svmelm.notebooks._run import run_notebook
 
 TOC = """
 root: book/index
@@ -71,7 +72,7 @@ Multiply, as in {doc}`first`."""
 
 
 @pytest.fixture
-def exported(tmp_path, monkeypatch):
+def exported(tmp_path):
     def export_with(text="", address=""):
         figure = new_code_cell(
             "size = 21\nprint('from the chapter')",
@@ -93,8 +94,8 @@ def exported(tmp_path, monkeypatch):
             new_markdown_cell("```{solution-end}\n```\n\nThe end."),
         ]
         files = {
-            "_toc.yml": TOC,
-            "_config.yml": f"repository: {{url: '{address}'}}",
+            "book/_toc.yml": TOC,
+            "book/_config.yml": f"repository: {{url: '{address}'}}",
             "book/references.bib": BIBLIOGRAPHY,
             "book/api.md": "# The package",
             "book/index.md": "# Front",
@@ -104,8 +105,9 @@ def exported(tmp_path, monkeypatch):
         (tmp_path / "book").mkdir(exist_ok=True)
         for name, content in files.items():
             (tmp_path / name).write_text(content, encoding="utf-8")
-        monkeypatch.setattr(_export, "SOURCE", tmp_path)
-        return {path.stem: nbformat.read(path, 4) for path in export(tmp_path / "out")}
+        write_notebooks(read_book(tmp_path), tmp_path / "out")
+        paths = tmp_path.glob("out/**/*.ipynb")
+        return {path.stem: nbformat.read(path, 4) for path in paths}
 
     return export_with
 

@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
+from notebook_tools.install import install_cell
 from svmelm import __version__
-from svmelm.notebooks._install import install_cell
 
 
 def make_wheel(folder, version, code):

@@ -11,6 +11,7 @@ import json
 import re
 import runpy
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from unittest import mock
 
@@ -83,9 +84,7 @@ def parser_of(program):
         mock.patch.object(argparse.ArgumentParser, "parse_args", **stop) as parse_args,
         suppress(SystemExit),
     ):
-        runpy.run_path(
-            str(ROOT.joinpath(*program.split("."), "__main__.py")), run_name="__main__"
-        )
+        runpy.run_path(find_spec(f"{program}.__main__").origin, run_name="__main__")
     return parse_args.call_args.args[0]
 
 

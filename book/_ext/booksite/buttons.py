@@ -10,10 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 import svmelm
-from svmelm.notebooks._book import read_book
-from svmelm.notebooks._export import write_notebooks
-from svmelm.notebooks._install import wheel_name
-from svmelm.notebooks._plain import solutions_path
+from notebook_tools.book import read_book
+from notebook_tools.install import wheel_name
+from notebook_tools.plain import solutions_path, write_notebooks
 
 ARCHIVE = "svmelm-notebooks"
 PDF = "svmelm.pdf"
@@ -57,7 +56,7 @@ def group(tooltip: str, icon: str, label: str, buttons: list[Any]) -> dict[str, 
 
 
 def launch_links(address: str, branch: str, name: str) -> list[dict[str, str]]:
-    """binder/postBuild writes Binder's notebooks; the Pages workflow pushes Colab's."""
+    """.binder/postBuild writes Binder's notebooks; the Pages workflow pushes Colab's."""
     repository = urlsplit(address).path.strip("/").removesuffix(".git")
     binder = f"https://mybinder.org/v2/gh/{repository}/{branch}?urlpath=lab/tree"
     colab = f"https://colab.research.google.com/github/{repository}/blob"

@@ -12,7 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 import svmelm
-from svmelm.notebooks._run import ONE_THREAD, run_notebook
+from notebook_tools.run import ONE_THREAD, run_notebook
 
 KERNEL_SETTINGS = {"SVMELM_ALL_FRAMES": "1", "SVMELM_STRICT": "1", **ONE_THREAD}
 READER_SETTINGS = {"SVMELM_ALL_FRAMES": "", "SVMELM_STRICT": ""}

@@ -1,0 +1,1 @@
+"""Running notebooks, and converting the chapters from MyST to plain ones."""
