@@ -10,5 +10,5 @@ from booksite.execution import KERNEL_SETTINGS
 
 collect_ignore = ["_ext"]
 
-# Kernels inherit these. They draw every frame, so an error in any frame fails its cell.
+# Kernels inherit these.
 os.environ.update(KERNEL_SETTINGS)

@@ -32,22 +32,20 @@ def warn(message: str, category: type[Warning] = UserWarning) -> None:
 
 
 def check_number(
-    name: str, value: object, *, zero_allowed: bool = False, below: float = np.inf
+    name: str,
+    value: object,
+    *,
+    zero_allowed: bool = False,
+    signed: bool = False,
+    below: float = np.inf,
 ) -> float:
     number = float(value) if isinstance(value, Real) else np.nan
-    if not (0 < number < below or (zero_allowed and number == 0)):
-        least = "0 or more" if zero_allowed else "above 0"
+    size = abs(number) if signed else number
+    if not (0 < size < below or (size == 0 and (zero_allowed or signed))):
+        least = "" if signed else ", 0 or more" if zero_allowed else ", above 0"
         most = f" and below {below}" if below < np.inf else ""
-        raise ValueError(
-            f"{name} must be a finite number, {least}{most}; got {value!r}."
-        )
+        raise ValueError(f"{name} must be a finite number{least}{most}; got {value!r}.")
     return number
-
-
-def check_real(name: str, value: object) -> float:
-    if not (isinstance(value, Real) and np.isfinite(float(value))):
-        raise ValueError(f"{name} must be a finite number; got {value!r}.")
-    return float(value)
 
 
 def check_integer(name: str, value: object, *, least: int) -> int:

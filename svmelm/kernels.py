@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from svmelm._checks import check_finite, check_integer, check_number, check_real
+from svmelm._checks import check_finite, check_integer, check_number
 
 __all__ = ["linear", "polynomial", "rbf"]
 
@@ -66,7 +66,7 @@ def polynomial(
     """
     check_number("gamma", _plain(gamma), zero_allowed=True)
     check_integer("degree", _plain(degree), least=0)
-    check_real("coef0", _plain(coef0))
+    check_number("coef0", _plain(coef0), signed=True)
     K = linear(X, Z)
     K *= gamma
     K += coef0

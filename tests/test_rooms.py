@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import defaultdict
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -13,39 +14,24 @@ import svmelm
 PACKAGE = Path(__file__).parents[1] / "svmelm"
 
 ROWS = [  # from the bottom up, as in docs/developing.md
-    {"_checks"},
+    {"_checks", "_tables"},
     {"kernels"},
     {"svm", "elm"},
     {"vc", "theory"},
     {"datasets"},
+    {"display", "notebooks"},
     {"study"},
     {"experiments"},
-    {"display"},
-    {"notebooks"},
     {"cli"},
 ]
 HEIGHT = {room: height for height, row in enumerate(ROWS) for room in row}
 TOPS = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
 ROOMS = {top.removesuffix(".py") for top in TOPS if not top.startswith("__")}
 
-# Released names whose code lives higher up. They may import it inside a function only.
-FORWARDS = {
-    "study": {"experiments", "display"},  # load_results and its kin; Comparison.plot
-    "vc": {"experiments"},  # load_ranks
-}
-ENTRY_POINTS = {"study/__main__.py"}  # nothing imports these
-
 
 def imported_rooms(source, package):
-    """Yield each room that the source imports, and whether it waits for a call."""
+    """Yield each room that the source imports, at any depth."""
     tree = ast.parse(source)
-    lazy = {
-        inner
-        for node in ast.walk(tree)
-        if isinstance(node, ast.FunctionDef)
-        or (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING")
-        for inner in ast.walk(node)
-    }
     for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
             module = resolve_name("." * node.level + (node.module or ""), package)
@@ -54,7 +40,7 @@ def imported_rooms(source, package):
             names = [a.name for a in node.names] if isinstance(node, ast.Import) else []
         for top, room, *_ in (name.split(".") for name in names if "." in name):
             if top == "svmelm" and room != "__version__":
-                yield room, node in lazy
+                yield room
 
 
 def test_every_way_to_import_is_seen():
@@ -66,7 +52,7 @@ def f():
     from svmelm import display
 """
     found = set(imported_rooms(source, "svmelm.elm"))
-    assert found == {("vc", False), ("study", False), ("elm", False), ("display", True)}
+    assert found == {"vc", "study", "elm", "display"}
 
 
 @pytest.mark.parametrize("room", sorted(ROOMS))
@@ -76,12 +62,27 @@ def test_imports_point_down(room):
     for path in [*PACKAGE.glob(f"{room}.py"), *PACKAGE.glob(f"{room}/**/*.py")]:
         name = path.relative_to(PACKAGE).as_posix()
         package = ".".join(path.relative_to(PACKAGE.parent).parent.parts)
-        for imported, lazy in imported_rooms(path.read_text("utf-8"), package):
+        for imported in imported_rooms(path.read_text("utf-8"), package):
             other = svmelm._ROOMS.get(imported, imported)  # svmelm.SVR is in svm
-            forward = other in FORWARDS.get(room, ()) and (lazy or name in ENTRY_POINTS)
-            if other != room and HEIGHT[other] >= HEIGHT[room] and not forward:
+            if other != room and HEIGHT[other] >= HEIGHT[room]:
                 upward.append(f"{name} imports {other}")
     assert upward == []
+
+
+@pytest.mark.parametrize("room", [room for room in sorted(ROOMS) if room[0] != "_"])
+def test_each_documented_name_is_defined_in_its_room(room):
+    module = import_module(f"svmelm.{room}")
+    for name in module.__all__:
+        home = getattr(vars(module)[name], "__module__", module.__name__)
+        assert home.split(".")[:2] == ["svmelm", room], name
+
+
+def test_the_package_imports_nothing_of_the_authors():
+    folders = [PACKAGE.parent / name for name in ("course", "scripts")]
+    names = "|".join(path.stem for folder in folders for path in folder.iterdir())
+    for path in PACKAGE.rglob("*.py"):
+        text = path.read_text("utf-8")
+        assert not re.search(rf"(?m)^\s*(from|import) ({names})\b", text), path
 
 
 def test_no_two_classes_or_types_share_a_name():

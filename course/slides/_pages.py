@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from build_playgrounds import page_script
 from slides._lectures import Lecture
 from slides._pictures import ROOT, find_picture
-from svmelm.display._playground.script import page_script
 
 PAGE = Path(__file__).resolve().parent / "page"
 MODULES = ROOT / "node_modules"

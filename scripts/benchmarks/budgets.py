@@ -27,10 +27,10 @@ from booksite.execution import code_cells, execute  # noqa: E402
 PROBE = """
 def probe():
     import itertools, json, time
-    from svmelm.display._explore import drawn_in_advance
+    from svmelm.display._explore import shown
 
     began, chapter_cpu, redraws = time.perf_counter(), time.process_time(), []
-    for explorer in drawn_in_advance:
+    for explorer in shown:
         ranges = [range(len(positions)) for positions in explorer.options.values()]
         redraws.append([])
         for index in list(itertools.product(*ranges))[1:]:

@@ -13,7 +13,7 @@ from statistics import median
 import numpy as np
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from svmelm.display._playground.script import write_page
+from build_playgrounds import write_page
 
 # The costliest settings: large C, a kernel with many support vectors, a layer of full rank.
 SETTINGS = {

@@ -91,12 +91,10 @@ def _choices(comparison: Comparison) -> dict[str, pd.DataFrame]:
         table["on an edge, %"] = 100 * searches.loc[model, "edge_rate"]
         table["budget spent, %"] = 100 * searches.loc[model, "exhausted_rate"]
         if "rank" in rows:
-            table["rank"] = rows.groupby("n_train")["rank"].quantile(
-                0.5, interpolation="lower"
-            )
-        tables[model] = table.drop(columns="rcond", errors="ignore").dropna(
-            axis=1, how="all"
-        )
+            ranks = rows.groupby("n_train")["rank"]
+            table["rank"] = ranks.quantile(0.5, interpolation="lower")
+        table = table.drop(columns="rcond", errors="ignore")
+        tables[model] = table.dropna(axis=1, how="all")
     return tables
 
 

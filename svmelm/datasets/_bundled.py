@@ -77,14 +77,8 @@ def load(name: str, *, encode: bool = True) -> tuple[pd.DataFrame, pd.Series]:
     y = table.pop(table.columns[-1])
     y = y.astype(float) if name in REGRESSIONS else y.astype(str).astype("category")
     numeric = table.select_dtypes("number").columns
-    table = table.astype(
-        {
-            column: float
-            if column in numeric
-            else pd.CategoricalDtype(GRADES.get(column))
-            for column in table
-        }
-    )
+    categories = {column: pd.CategoricalDtype(GRADES.get(column)) for column in table}
+    table = table.astype(categories | dict.fromkeys(numeric, float))
     return (pd.get_dummies(table, dtype=float) if encode else table), y
 
 

@@ -2,21 +2,17 @@
 
 import gc
 import html
-import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
-import numpy as np
 from matplotlib.figure import Figure
 
 from svmelm.display._output import as_png, building_the_book, show
 
-SHARPNESS = 1.5  # pixels drawn per pixel shown, in the frames that the site shows
-
-drawn_in_advance: list["_Explorer"] = []
+shown: list["Explorer"] = []  # for the book's build, which draws all their frames
 
 
 def explore(draw: Callable[..., object], /, **values: Iterable[Any]) -> None:
@@ -50,31 +46,13 @@ def explore(draw: Callable[..., object], /, **values: Iterable[Any]) -> None:
     for name, positions in options.items():
         if not positions:
             raise ValueError(f"The slider {name!r} has no values.")
-    explorer, metadata = _Explorer(draw, options), {}
+    explorer = Explorer(draw, options)
     if building_the_book():
-        metadata["explorer"] = {
-            "sliders": list(explorer.labels.items()),
-            "frames": explorer.all_frames(),
-            "size": [round(length) for length in explorer.first.bbox.size],
-        }
-        drawn_in_advance.append(explorer)
-    show(
-        repr(explorer.first), explorer.frames[explorer.start], explorer.widget, metadata
-    )
+        shown.append(explorer)
+    show(repr(explorer.first), explorer.frames[explorer.start], explorer.widget, {})
 
 
-def check_explorers_still_work() -> None:
-    """A reader moves sliders after "Run all", when later cells may have reused a name."""
-    for explorer in drawn_in_advance:
-        start = explorer.start
-        if _png(explorer.figure(start)) != explorer.frames[start]:
-            raise ValueError(
-                f"The frame {explorer.describe(start)} has changed since it was first "
-                "drawn: draw must be repeatable, and its variables must keep their values."
-            )
-
-
-class _Explorer:
+class Explorer:
     """The frames of one drawing function, each known by its sliders' positions."""
 
     def __init__(
@@ -89,7 +67,7 @@ class _Explorer:
         # Drawn here and not in a widget's callback, which would swallow an exception.
         self.start = (0,) * len(options)
         self.first = self.figure(self.start)
-        self.frames = {self.start: _png(self.first)}
+        self.frames = {self.start: frame_png(self.first)}
 
     def describe(self, index: tuple[int, ...]) -> str:
         pairs = zip(self.labels.items(), index, strict=True)
@@ -113,25 +91,11 @@ class _Explorer:
             )
         return made[0]
 
-    def all_frames(self) -> list[str]:
-        """Every frame, with the last slider changing fastest."""
-        ranges = [range(len(positions)) for positions in self.options.values()]
-        frames = []
-        for index in itertools.product(*ranges):
-            figure = self.figure(index) if any(index) else self.first
-            frames.append(_png(figure, layout_of=self.first, scale=SHARPNESS))
-            if not np.array_equal(_limits(figure), _limits(self.first)):
-                raise ValueError(
-                    f"The axes move at {self.describe(index)}: "
-                    "draw must set the same limits in every frame."
-                )
-        return frames
-
     def image(self, index: tuple[int, ...]) -> str:
         if index not in self.frames:
             # In interactive mode Jupyter would keep the closed figure alive.
             with _collector_paused(), plt.rc_context({"interactive": False}):
-                self.frames[index] = _png(self.figure(index), layout_of=self.first)
+                self.frames[index] = frame_png(self.figure(index), layout_of=self.first)
         return (
             f'<img alt="The figure at {html.escape(self.describe(index))}" '
             f'style="max-width: 100%" src="data:image/png;base64,{self.frames[index]}">'
@@ -173,7 +137,7 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _png(figure: Figure, layout_of: Figure | None = None, scale: float = 1) -> str:
+def frame_png(figure: Figure, layout_of: Figure | None = None, scale: float = 1) -> str:
     """The figure in base 64. A borrowed layout keeps the axes still and halves the time."""
     if layout_of is not None and len(layout_of.axes) == len(figure.axes):
         # With the engine "none", savefig would still draw the figure twice.
@@ -186,7 +150,3 @@ def _png(figure: Figure, layout_of: Figure | None = None, scale: float = 1) -> s
         for text, placed in zip(figure.texts, layout_of.texts, strict=False):
             text.set_position(placed.get_position())
     return as_png(figure, scale * figure.dpi)
-
-
-def _limits(figure: Figure) -> list[tuple[float, ...]]:
-    return [(*axes.get_xlim(), *axes.get_ylim()) for axes in figure.axes]

@@ -29,8 +29,8 @@ class _Output:
 
 
 def building_the_book() -> bool:
-    """The site needs every frame drawn in advance, and the book's notebooks no widgets."""
-    return bool(os.environ.get("SVMELM_ALL_FRAMES"))
+    """The book's committed notebooks and its site must hold no widgets."""
+    return bool(os.environ.get("SVMELM_NO_WIDGETS"))
 
 
 def show(

@@ -1,8 +1,8 @@
 """Extreme learning machines: a random hidden layer, then least squares.
 
-The method is in two short files: ``_hidden`` forms H, and ``_least_squares`` finds
-beta. ``_ridge`` adds the penalty, ``_width`` chooses the default width, and
-``_routes`` decides when a faster way pays.
+Start at ``fit`` in ``_network``. Its steps are in two short files: ``_hidden`` forms H,
+and ``_least_squares`` finds beta. ``_ridge`` adds the penalty, ``_width`` chooses the
+default width, and ``_routes`` decides when a faster way pays.
 """
 
 from svmelm.elm._cv import ELMRegressorCV

@@ -1,7 +1,7 @@
 """The nodes' functions g. To spare memory, each overwrites its argument and returns it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -24,11 +24,9 @@ ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
-@contextmanager
-def refusing_overflow() -> Iterator[None]:
-    """Turn NumPy's warning about an overflow into an error that says what to do."""
-    try:
-        with np.errstate(over="raise", invalid="raise", under="ignore"):
-            yield
-    except FloatingPointError:
-        raise ValueError("The hidden layer overflows. Scale the inputs.") from None
+def _refuse(fault: str, flags: int) -> None:
+    raise ValueError("The hidden layer overflows. Scale the inputs.")
+
+
+# For np.errstate: an error that says what to do, in place of NumPy's warning.
+NO_OVERFLOW: Any = dict(over="call", invalid="call", under="ignore", call=_refuse)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
-from svmelm.elm._activations import ACTIVATIONS, refusing_overflow
+from svmelm.elm._activations import ACTIVATIONS, NO_OVERFLOW
 from svmelm.elm._hidden import hidden_matrix
 
 Layer = tuple[np.ndarray, np.ndarray, str]  # weights, biases, activation
@@ -48,7 +48,7 @@ def fill_hidden(H: np.ndarray, X: np.ndarray, layer: Layer) -> np.ndarray:
     nodes = np.column_stack([weights.T, biases])
     # A few nodes at a time, unless reading the inputs again would cost more.
     size = max(len(inputs), CACHE_ENTRIES // len(X))
-    with refusing_overflow():
+    with np.errstate(**NO_OVERFLOW):
         for start in range(0, len(nodes), size):
             some = slice(start, start + size)
             ACTIVATIONS[activation](np.matmul(nodes[some], inputs, out=H.T[some]))

@@ -1,6 +1,7 @@
 """The regressor that chooses its own width, penalty and scale."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -12,13 +13,14 @@ from svmelm.elm._activations import ACTIVATIONS
 from svmelm.elm._blocks import Blocks, Layer
 from svmelm.elm._hidden import draw_layer
 from svmelm.elm._leave_one_out import leave_one_out_mse
-from svmelm.elm._network import Network, warn_if_saturated, weighted_rows
+from svmelm.elm._network import Network, warn_if_saturated
 from svmelm.elm._ridge import LeastSquares
 from svmelm.elm._routes import solve
 
 DEFAULT_ALPHAS = (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0, 10.0, 100.0)
 
 
+@dataclass(eq=False, repr=False)
 class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
     """Ridge ELM that chooses its width, penalty and scale by exact leave-one-out.
 
@@ -65,24 +67,14 @@ class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
     (20, 1e-06, (2, 2))
     """
 
-    def __init__(
-        self,
-        n_hidden: Sequence[int] = (10, 20, 50, 100, 200, 500),
-        *,
-        alphas: Sequence[float] = DEFAULT_ALPHAS,
-        activation: str = "sigmoid",
-        weight_scale: float | Sequence[float] = (0.25, 1.0, 4.0, 16.0),
-        bias_scale: float | None = None,
-        fit_intercept: bool = True,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.alphas = alphas
-        self.activation = activation
-        self.weight_scale = weight_scale
-        self.bias_scale = bias_scale
-        self.fit_intercept = fit_intercept
-        self.random_state = random_state
+    n_hidden: Sequence[int] = (10, 20, 50, 100, 200, 500)
+    _: KW_ONLY
+    alphas: Sequence[float] = DEFAULT_ALPHAS
+    activation: str = "sigmoid"
+    weight_scale: float | Sequence[float] = (0.25, 1.0, 4.0, 16.0)
+    bias_scale: float | None = None
+    fit_intercept: bool = True
+    random_state: Seed = None
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -99,8 +91,7 @@ class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
             Multiplies each row's squared error, so a whole number repeats the row.
             Leave-one-out still leaves out whole rows, and averages with these weights.
         """
-        inputs, targets = self._regression_data(X, y, ensure_min_samples=2)
-        rows = weighted_rows(inputs, targets, sample_weight)
+        rows, flat = self._training_rows(X, y, sample_weight, ensure_min_samples=2)
         if len(rows.Y) < 2:
             raise ValueError(
                 "Leave-one-out needs two rows with a sample_weight above 0."
@@ -112,20 +103,17 @@ class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
         offset = fit_intercept * np.average(rows.Y, axis=0, weights=rows.sample_weight)
         rows = rows._replace(Y=rows.Y - offset)
         check_memory(
-            widest * (3 * len(rows.Y) + 2 * inputs.shape[1]),
+            widest * (3 * len(rows.Y) + 2 * rows.X.shape[1]),
             f"Leave-one-out on {len(rows.Y):,} rows and {widest:,} nodes",
             "Tune on fewer rows or nodes, then fit an ELMRegressor on all the rows.",
         )
 
-        weights, biases = draw_layer(inputs.shape[1], widest, 1.0, self.random_state)
+        weights, biases = draw_layer(rows.X.shape[1], widest, 1.0, self.random_state)
 
         def layer_of(scale: float, width: int) -> Layer:
             bias_scale = scale if self.bias_scale is None else self.bias_scale
-            return (
-                scale * weights[:, :width],
-                bias_scale * biases[:width],
-                self.activation,
-            )
+            nodes = scale * weights[:, :width], bias_scale * biases[:width]
+            return *nodes, self.activation
 
         def errors_at(scale: float) -> np.ndarray:
             blocks = Blocks(rows, layer_of(scale, widest), fit_intercept)
@@ -133,9 +121,8 @@ class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
             return leave_one_out_mse(A, Y, widths, alphas, fit_intercept)
 
         warn_if_saturated(rows.X, layer_of(float(np.median(scales)), widest))
-        mse = (
-            np.array([errors_at(scale) for scale in scales]) / rows.sample_weight.mean()
-        )
+        mse = np.array([errors_at(scale) for scale in scales])
+        mse /= rows.sample_weight.mean()
         if np.isinf(mse).all():
             raise ValueError(
                 "Leave-one-out is undefined on the whole grid, because every fit "
@@ -146,17 +133,12 @@ class ELMRegressorCV(MultiOutputMixin, RegressorMixin, Network):
         by_width = mse.min(axis=2)
         best = np.lexsort([by_width.min(axis=1), by_width[:, widths.argmax()]])[0]
         row, column = np.unravel_index(mse[best].argmin(), mse[best].shape)
-        scale, width, alpha = (
-            float(scales[best]),
-            int(widths[row]),
-            float(alphas[column]),
-        )
+        scale, alpha = float(scales[best]), float(alphas[column])
+        width = int(widths[row])
 
-        layer, problem = (
-            layer_of(scale, width),
-            LeastSquares(width, alpha, fit_intercept),
-        )
-        self._keep(layer, solve(rows, layer, problem), offset, targets.ndim == 1)
+        layer = layer_of(scale, width)
+        problem = LeastSquares(width, alpha, fit_intercept)
+        self._keep(layer, solve(rows, layer, problem), offset, flat)
         self.weight_scale_, self.alpha_, self.loo_mse_ = scale, alpha, mse[best]
         return self
 

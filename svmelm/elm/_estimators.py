@@ -1,6 +1,7 @@
 """The ELM regressor and classifier."""
 
-from typing import Self
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,9 +16,11 @@ from svmelm._checks import (
     check_sample_weight,
     class_weights,
 )
+from svmelm.elm._blocks import Rows
 from svmelm.elm._network import INPUTS, IncrementalNetwork, weighted_rows
 
 
+@dataclass(eq=False, repr=False)
 class ELMRegressor(MultiOutputMixin, RegressorMixin, IncrementalNetwork):
     """Extreme learning machine for regression.
 
@@ -81,44 +84,15 @@ class ELMRegressor(MultiOutputMixin, RegressorMixin, IncrementalNetwork):
     array([0.25])
     """
 
-    def __init__(
-        self,
-        n_hidden: int | None = None,
-        *,
-        activation: str = "sigmoid",
-        alpha: float = 0.0,
-        weight_scale: float = 1.0,
-        bias_scale: float | None = None,
-        fit_intercept: bool = True,
-        rcond: float | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.activation = activation
-        self.alpha = alpha
-        self.weight_scale = weight_scale
-        self.bias_scale = bias_scale
-        self.fit_intercept = fit_intercept
-        self.rcond = rcond
-        self.random_state = random_state
-
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
-        """Draw the hidden layer and solve for the output weights.
-
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Inputs.
-        y : array-like of shape (n_samples,) or (n_samples, n_outputs)
-            Targets.
-        sample_weight : array-like of shape (n_samples,), optional
-            Multiplies each row's squared error, so a whole number repeats the row.
-        """
-        inputs, targets = self._regression_data(X, y)
-        rows = weighted_rows(inputs, targets, sample_weight)
-        return self._fit(rows, flat=targets.ndim == 1)
+    n_hidden: int | None = None
+    _: KW_ONLY
+    activation: str = "sigmoid"
+    alpha: float = 0.0
+    weight_scale: float = 1.0
+    bias_scale: float | None = None
+    fit_intercept: bool = True
+    rcond: float | None = None
+    random_state: Seed = None
 
     def partial_fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -138,15 +112,15 @@ class ELMRegressor(MultiOutputMixin, RegressorMixin, IncrementalNetwork):
         sample_weight : array-like of shape (n_samples,), optional
             As in :meth:`ELMRegressor.fit`.
         """
-        inputs, targets = self._regression_data(X, y, reset=not hasattr(self, "beta_"))
-        rows = weighted_rows(inputs, targets, sample_weight)
-        return self._partial_fit(rows, flat=targets.ndim == 1)
+        first = not hasattr(self, "beta_")
+        return self._partial_fit(*self._training_rows(X, y, sample_weight, reset=first))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the predictions, of shape (n_samples,) or (n_samples, n_outputs)."""
         return self._output(X)
 
 
+@dataclass(eq=False, repr=False)
 class ELMClassifier(ClassifierMixin, IncrementalNetwork):
     """Extreme learning machine for classification.
 
@@ -178,46 +152,16 @@ class ELMClassifier(ClassifierMixin, IncrementalNetwork):
     ['same', 'differ', 'differ', 'same']
     """
 
-    def __init__(
-        self,
-        n_hidden: int | None = None,
-        *,
-        activation: str = "sigmoid",
-        alpha: float = 0.0,
-        weight_scale: float = 1.0,
-        bias_scale: float | None = None,
-        fit_intercept: bool = True,
-        rcond: float | None = None,
-        class_weight: ClassWeight = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.n_hidden = n_hidden
-        self.activation = activation
-        self.alpha = alpha
-        self.weight_scale = weight_scale
-        self.bias_scale = bias_scale
-        self.fit_intercept = fit_intercept
-        self.rcond = rcond
-        self.class_weight = class_weight
-        self.random_state = random_state
-
-    def fit(
-        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
-    ) -> Self:
-        """Draw the hidden layer and solve for the output weights.
-
-        Parameters
-        ----------
-        X : {array-like, sparse matrix} of shape (n_samples, n_features)
-            Inputs.
-        y : array-like of shape (n_samples,)
-            Labels, of any type.
-        sample_weight : array-like of shape (n_samples,), optional
-            As in :meth:`ELMRegressor.fit`.
-        """
-        inputs, labels = self._labelled_data(X, y, reset=True)
-        classes = np.unique(labels)
-        return self._fit_labels(inputs, labels, classes, sample_weight, partial=False)
+    n_hidden: int | None = None
+    _: KW_ONLY
+    activation: str = "sigmoid"
+    alpha: float = 0.0
+    weight_scale: float = 1.0
+    bias_scale: float | None = None
+    fit_intercept: bool = True
+    rcond: float | None = None
+    class_weight: ClassWeight = None
+    random_state: Seed = None
 
     def partial_fit(
         self,
@@ -252,8 +196,8 @@ class ELMClassifier(ClassifierMixin, IncrementalNetwork):
             raise ValueError(
                 f"classes differs from the earlier {self.classes_.tolist()}."
             )
-        inputs, labels = self._labelled_data(X, y, reset=first)
-        return self._fit_labels(inputs, labels, known, sample_weight, partial=True)
+        checked = self._training_rows(X, y, sample_weight, reset=first, classes=known)
+        return self._partial_fit(*checked)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """Return the outputs: (n_samples,) for two classes, else a column per class."""
@@ -265,23 +209,15 @@ class ELMClassifier(ClassifierMixin, IncrementalNetwork):
         winners = scores > 0 if scores.ndim == 1 else scores.argmax(axis=1)
         return self.classes_[winners.astype(np.intp)]
 
-    def _labelled_data(
-        self, X: ArrayLike, y: ArrayLike, *, reset: bool
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _training_rows(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: Any, **options: Any
+    ) -> tuple[Rows, bool]:
+        """Check everything, and code the labels as columns of +1 and -1."""
         self._check_parameters()
-        inputs, labels = validate_data(self, X, y, reset=reset, **INPUTS)
+        known = options.pop("classes", None)
+        inputs, labels = validate_data(self, X, y, **INPUTS, **options)
         check_classification_targets(labels)
-        return inputs, labels
-
-    def _fit_labels(
-        self,
-        X: np.ndarray,
-        labels: np.ndarray,
-        classes: np.ndarray,
-        sample_weight: ArrayLike | None,
-        *,
-        partial: bool,
-    ) -> Self:
+        classes = np.unique(labels) if known is None else known
         what = f"Coding {len(labels):,} rows in {len(classes):,} classes"
         check_memory(
             2 * len(labels) * len(classes), what, "Is y a number to regress on?"
@@ -292,14 +228,10 @@ class ELMClassifier(ClassifierMixin, IncrementalNetwork):
                 f"y holds {np.unique(unknown).tolist()}, which is not among the classes "
                 f"{classes.tolist()}."
             )
-        codes, weights = (
-            member.argmax(axis=1),
-            check_sample_weight(sample_weight, len(labels)),
-        )
+        codes = member.argmax(axis=1)
+        weights = check_sample_weight(sample_weight, len(labels))
         totals = np.bincount(codes, weights, minlength=len(classes))
         weights *= class_weights(self.class_weight, classes, totals)[codes]
         signs = np.where(member[:, 1] if len(classes) == 2 else member, 1.0, -1.0)
-        fit = self._partial_fit if partial else self._fit
-        fit(weighted_rows(X, signs, weights), flat=signs.ndim == 1)
         self.classes_: np.ndarray = classes
-        return self
+        return weighted_rows(inputs, signs, weights), signs.ndim == 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from svmelm._checks import Seed, as_generator
-from svmelm.elm._activations import ACTIVATIONS, refusing_overflow
+from svmelm.elm._activations import ACTIVATIONS, NO_OVERFLOW
 
 
 def draw_layer(
@@ -31,5 +31,5 @@ def hidden_matrix(
 ) -> np.ndarray:
     """Return H, whose entry (i, j) is g(a_j . x_i + b_j)."""
     g = ACTIVATIONS[activation]  # such as the sigmoid
-    with refusing_overflow():  # raises an error if a value becomes infinite
+    with np.errstate(**NO_OVERFLOW):
         return g(X @ weights + biases)

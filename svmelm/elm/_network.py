@@ -1,6 +1,6 @@
 """What every ELM estimator shares: checked arguments, a frozen layer, a linear output."""
 
-from typing import Any, Self, cast
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,10 +19,10 @@ from svmelm._checks import (
     warn,
 )
 from svmelm.elm._activations import ACTIVATIONS
-from svmelm.elm._blocks import Blocks, Layer, Rows, block_slices, fill_hidden
+from svmelm.elm._blocks import Layer, Rows, block_slices, fill_hidden
 from svmelm.elm._hidden import draw_layer, hidden_matrix
 from svmelm.elm._ridge import DEFAULT_RCOND, LeastSquares
-from svmelm.elm._routes import OutputLayer, solve, solve_again
+from svmelm.elm._routes import OutputLayer, is_small, output_weights, solve, solve_again
 from svmelm.elm._width import JUDGED_ROWS, MOST_NODES, narrowed
 
 # float32 inputs are not copied whole: each block becomes float64 when it is used.
@@ -35,6 +35,12 @@ FIXED_IN_A_STREAM = (
     "bias_scale",
     "fit_intercept",
 )
+
+
+class Start(NamedTuple):
+    layer: Layer
+    problem: LeastSquares
+    drawn: Layer  # the default width keeps only the first of these nodes
 
 
 class Network(BaseEstimator):
@@ -79,12 +85,14 @@ class Network(BaseEstimator):
     def _check_parameters(self) -> None:
         raise NotImplementedError
 
-    def _regression_data(
-        self, X: ArrayLike, y: ArrayLike, **options: Any
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _training_rows(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: Any, **options: Any
+    ) -> tuple[Rows, bool]:
+        """Check everything. The second result says whether the output is one flat column."""
         self._check_parameters()
         inputs, y = validate_data(self, X, y, multi_output=True, **INPUTS, **options)
-        return inputs, check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+        targets = check_array(y, dtype=np.float64, ensure_2d=False, input_name="y")
+        return weighted_rows(inputs, targets, sample_weight), targets.ndim == 1
 
     def _keep(self, layer: Layer, output: OutputLayer, offset: Any, flat: bool) -> None:
         self.weights_, self.biases_, self._activation = layer
@@ -111,6 +119,33 @@ class IncrementalNetwork(Network):
     alpha: float
     rcond: float | None
 
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Draw the hidden layer and solve for the output weights.
+
+        Parameters
+        ----------
+        X : {array-like, sparse matrix} of shape (n_samples, n_features)
+            Inputs.
+        y : array-like of shape (n_samples,) or (n_samples, n_outputs)
+            A regressor's targets, or one column of a classifier's labels, of any type.
+        sample_weight : array-like of shape (n_samples,), optional
+            Multiplies each row's squared error, so a whole number repeats the row.
+        """
+        rows, flat = self._training_rows(X, y, sample_weight)  # all the checks
+
+        # Step 1: draw the hidden layer at random, and freeze it.
+        start = self._draw_layer(rows)
+        if is_small(rows, start.problem):
+            # Step 2: the hidden matrix, H[i, j] = g(a_j . x_i + b_j).
+            H = hidden_matrix(rows.X, *start.layer)
+            # Step 3: least squares, beta = H^+ y.
+            output = output_weights(H, rows, start.problem)
+        else:  # the same beta, by a route that suits a large H
+            output = solve(rows, start.layer, start.problem)
+        return self._store(start, rows, output, flat)
+
     def _check_parameters(self) -> None:
         check_choice("activation", self.activation, ACTIVATIONS)
         check_choice("fit_intercept", self.fit_intercept, (True, False))
@@ -123,21 +158,12 @@ class IncrementalNetwork(Network):
         if self.rcond is not None:
             check_number("rcond", self.rcond, zero_allowed=True, below=1)
 
-    def _fit(
-        self,
-        rows: Rows,
-        *,
-        flat: bool,
-        drawn: Layer | None = None,
-        stream: bool = False,
-    ) -> Self:
-        """Draw a layer, unless a stream has `drawn` one, then form H and solve for beta."""
+    def _draw_layer(self, rows: Rows, drawn: Layer | None = None) -> Start:
+        """A stream that starts again passes the layer that it has `drawn`."""
         (N, n), L = rows.X.shape, int(self.n_hidden or MOST_NODES)
         if self.n_hidden is not None:
             size = L * (2 * n + 3 * min(N, L))
             check_memory(size, f"An ELM with n_hidden={L:,}", "Use fewer nodes.")
-
-        # Step 1: the hidden layer.
         if drawn is None:
             weights, biases = draw_layer(
                 n, L, self.weight_scale, self.random_state, self.bias_scale
@@ -146,42 +172,43 @@ class IncrementalNetwork(Network):
             warn_if_saturated(rows.X, drawn)
         layer = narrowed(drawn, rows) if self.n_hidden is None else drawn
 
-        # Steps 2 and 3: H, and least squares. The intercept takes the targets' mean
-        # first, so that a large one costs no digits.
         alpha, intercept = float(self.alpha), bool(self.fit_intercept)
         tau = DEFAULT_RCOND if self.rcond is None or alpha > 0 else self.rcond
-        problem = LeastSquares(len(layer[1]), alpha, intercept, tau)
         offset = intercept * np.average(rows.Y, axis=0, weights=rows.sample_weight)
-        output = solve(rows._replace(Y=rows.Y - offset), layer, problem, stream)
-        self._keep(layer, output, offset, flat)
+        problem = LeastSquares(len(layer[1]), alpha, intercept, tau, offset)
+        return Start(layer, problem, drawn)
 
+    def _store(self, start: Start, rows: Rows, output: OutputLayer, flat: bool) -> Self:
+        self._keep(start.layer, output, start.problem.offset, flat)
+        self._start, self._started_with = start, self.get_params()
         # For partial_fit: the triangle, or the rows while they are few.
         self._summary: Rows | np.ndarray
-        if output.triangle is None or (self.n_hidden_ < L and N < JUDGED_ROWS):
+        may_widen = self.n_hidden_ < len(start.drawn[1]) and len(rows.Y) < JUDGED_ROWS
+        if output.triangle is None or may_widen:
             self._summary = Rows(rows.X.copy(), rows.Y.copy(), rows.sample_weight)
         else:
             self._summary = output.triangle
-        self._drawn, self._problem, self._offset = drawn, problem, offset
-        self._started_with = self.get_params()
         return self
 
-    def _partial_fit(self, rows: Rows, *, flat: bool) -> Self:
-        if not hasattr(self, "beta_"):
-            return self._fit(rows, flat=flat, stream=True)
-        self._check_chunk(rows)
-        flat = self.beta_.ndim == 1
-        if isinstance(self._summary, Rows):
-            rows = _joined(self._summary, rows)
-            return self._fit(rows, flat=flat, drawn=self._drawn, stream=True)
-        problem = self._problem
+    def _partial_fit(self, rows: Rows, flat: bool) -> Self:
+        drawn = None
+        if hasattr(self, "beta_"):
+            self._check_chunk(rows)
+            if not isinstance(self._summary, Rows):
+                return self._add_to_triangle(self._summary, rows)
+            rows, flat = _joined(self._summary, rows), self.beta_.ndim == 1
+            drawn = self._start.drawn
+        start = self._draw_layer(rows, drawn)
+        output = solve(rows, start.layer, start.problem, more_to_come=True)
+        return self._store(start, rows, output, flat)
+
+    def _add_to_triangle(self, triangle: np.ndarray, rows: Rows) -> Self:
+        problem = self._start.problem
         if problem.alpha == 0:  # the cutoff may change, as the triangle is whole
-            problem = problem._replace(
-                tau=DEFAULT_RCOND if self.rcond is None else self.rcond
-            )
-        rows = rows._replace(Y=rows.Y - self._offset)
-        blocks = Blocks(rows, self._layer, problem.fit_intercept)
-        output = solve_again(self._summary, blocks, problem)
-        self._keep(self._layer, output, self._offset, flat)
+            tau = DEFAULT_RCOND if self.rcond is None else self.rcond
+            problem = problem._replace(tau=tau)
+        output = solve_again(triangle, rows, self._layer, problem)
+        self._keep(self._layer, output, problem.offset, self.beta_.ndim == 1)
         self._summary = cast(np.ndarray, output.triangle)
         return self
 
@@ -192,10 +219,8 @@ class IncrementalNetwork(Network):
                     f"{name} changed from {first!r} to {now!r} since the first chunk. "
                     "Call fit to start again."
                 )
-        if (width := rows.Y.shape[1]) != len(self._offset):
-            raise ValueError(
-                f"y has {width} columns, but earlier chunks had {len(self._offset)}."
-            )
+        if (width := rows.Y.shape[1]) != (before := np.size(self.intercept_)):
+            raise ValueError(f"y has {width} columns, but earlier chunks had {before}.")
 
 
 def weighted_rows(X: np.ndarray, y: np.ndarray, sample_weight: Any) -> Rows:

@@ -38,3 +38,4 @@ class LeastSquares(NamedTuple):
     alpha: float
     fit_intercept: bool
     tau: float = DEFAULT_RCOND  # the cutoff
+    offset: np.ndarray | float = 0.0  # taken from Y first, so that it costs no digits

@@ -19,30 +19,31 @@ SMALL_WITHOUT_INTERCEPT = 4096
 
 class OutputLayer(NamedTuple):
     beta: np.ndarray  # (n_hidden, n_outputs)
-    intercept: np.ndarray  # (n_outputs,)
+    intercept: np.ndarray  # (n_outputs,), less the problem's offset
     rank: int
     triangle: np.ndarray | None = None  # all that `partial_fit` needs of many rows
 
 
-def solve(
-    rows: Rows, layer: Layer, problem: LeastSquares, more_to_come: bool = False
-) -> OutputLayer:
-    """Form H from the inputs `rows.X`, and fit the output weights to `rows.Y`."""
-    N, (L, alpha, fit_intercept, tau) = len(rows.Y), problem
-    limit = SMALL if fit_intercept else SMALL_WITHOUT_INTERCEPT
-    small = limit >= N * L or N == 1
-    if not small and N - fit_intercept >= L:
-        return _solve_tall(Blocks(rows, layer, fit_intercept), problem, more_to_come)
+def is_small(rows: Rows, problem: LeastSquares) -> bool:
+    limit = SMALL if problem.fit_intercept else SMALL_WITHOUT_INTERCEPT
+    return len(rows.Y) * problem.n_hidden <= limit or len(rows.Y) == 1
 
+
+def output_weights(H: np.ndarray, rows: Rows, problem: LeastSquares) -> OutputLayer:
+    """Least squares on H, with the rows' weights and with any intercept or penalty."""
+    L, alpha, fit_intercept, tau, offset = problem
     root = np.sqrt(rows.sample_weight)
-    H, Y = root[:, None] * hidden_matrix(rows.X, *layer), root[:, None] * rows.Y
-    h_mean, y_mean = np.zeros(L), np.zeros(Y.shape[1])
+    H, Y = root[:, None] * H, root[:, None] * (rows.Y - offset)
+    h_mean, y_mean, length = np.zeros(L), np.zeros(Y.shape[1]), linalg.norm(root)
     if fit_intercept:
-        (H, h_mean), (Y, y_mean) = _centred(H, root), _centred(Y, root)
+        h_mean, y_mean = (root / length) @ H / length, (root / length) @ Y / length
+        # Centring makes N rows dependent. A reflection leaves N - 1 with equal products.
+        H = H[1:] - root[1:, None] * ((H[0] + length * h_mean) / (root[0] + length))
+        Y = Y[1:] - root[1:, None] * ((Y[0] + length * y_mean) / (root[0] + length))
     # Centring shrinks H, but leaves the rounding noise of the part that it took away.
-    floor = min(tau, DEFAULT_RCOND) * linalg.norm(root) * linalg.norm(h_mean)
+    floor = min(tau, DEFAULT_RCOND) * length * linalg.norm(h_mean)
 
-    if not small:  # more unknowns than equations
+    if not is_small(rows, problem):  # many nodes, and fewer rows
         beta, rank = _fast.solve_wide(H, Y, tau, alpha, floor)
     elif alpha == 0 and (size := linalg.norm(H.ravel())) > floor:
         beta, rank = minimum_norm(H, Y, rcond=np.hypot(tau, floor / size))
@@ -51,11 +52,28 @@ def solve(
     return OutputLayer(beta, y_mean - h_mean @ beta, rank)
 
 
+def solve(
+    rows: Rows, layer: Layer, problem: LeastSquares, more_to_come: bool = False
+) -> OutputLayer:
+    """The output weights at any size. A tall H is never formed whole."""
+    L, first = problem.n_hidden, int(problem.fit_intercept)
+    if is_small(rows, problem) or len(rows.Y) - first < L:
+        return output_weights(hidden_matrix(rows.X, *layer), rows, problem)
+    # The normal equations are quickest, but a stream needs QR's more accurate triangle.
+    blocks = _blocks(rows, layer, problem)
+    if not more_to_come and (found := _fast.by_normal_equations(blocks, problem)):
+        coef, triangle = found
+        intercept = coef[0] if first else np.zeros(coef.shape[1])
+        return OutputLayer(coef[first:], intercept, L, triangle)
+    empty = _fast.empty_triangle(rows.Y.shape[1], problem)
+    return solve_again(empty, rows, layer, problem)
+
+
 def solve_again(
-    triangle: np.ndarray, blocks: Blocks, problem: LeastSquares
+    triangle: np.ndarray, rows: Rows, layer: Layer, problem: LeastSquares
 ) -> OutputLayer:
     """Add rows to those that the `triangle` stands for, and solve."""
-    triangle = _fast.absorb(triangle, blocks)
+    triangle = _fast.absorb(triangle, _blocks(rows, layer, problem))
     first = int(problem.fit_intercept)
     nodes = slice(first, first + problem.n_hidden)
     outputs = slice(nodes.stop, None)
@@ -68,25 +86,6 @@ def solve_again(
     return OutputLayer(beta, means[outputs] - means[nodes] @ beta, rank, triangle)
 
 
-def _solve_tall(
-    blocks: Blocks, problem: LeastSquares, more_to_come: bool
-) -> OutputLayer:
-    # The normal equations are quickest, but a stream needs QR's more accurate triangle.
-    if not more_to_come and (found := _fast.by_normal_equations(blocks, problem)):
-        coef, triangle = found
-        intercept = coef[0] if problem.fit_intercept else np.zeros(coef.shape[1])
-        L = problem.n_hidden
-        return OutputLayer(coef[-L:], intercept, L, triangle)
-    empty = _fast.empty_triangle(blocks.rows.Y.shape[1], problem)
-    return solve_again(empty, blocks, problem)
-
-
-def _centred(A: np.ndarray, root: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return weighted rows with their mean taken out, and that mean.
-
-    Centring makes N rows dependent. A reflection leaves N - 1 with the same products.
-    """
-    length = linalg.norm(root)
-    mean = (root / length) @ A / length
-    shift = (A[0] + length * mean) / (root[0] + length)
-    return A[1:] - root[1:, None] * shift, mean
+def _blocks(rows: Rows, layer: Layer, problem: LeastSquares) -> Blocks:
+    shifted = rows._replace(Y=rows.Y - problem.offset)
+    return Blocks(shifted, layer, problem.fit_intercept)

@@ -105,19 +105,12 @@ class Comparison:
         """Per model and size: the median number of settings tried, and the shares of
         repeats whose winner lay on an edge of the search, and whose budget ran out."""
         # Files from before the budget was recorded give NaN.
-        exhausted = self.results.reindex(columns=["exhausted"])["exhausted"].astype(
-            float
-        )
-        return (
-            self.results.assign(
-                on_edge=self.results["on_edge"].notna(), exhausted=exhausted
-            )
-            .groupby(["model", "n_train"], sort=False, as_index=False)
-            .agg(
-                n_settings=("n_settings", "median"),
-                edge_rate=("on_edge", "mean"),
-                exhausted_rate=("exhausted", "mean"),
-            )
+        rows = self.results.assign(exhausted=self.results.get("exhausted", np.nan))
+        rows = rows.assign(on_edge=rows["on_edge"].notna()).astype({"exhausted": float})
+        return rows.groupby(["model", "n_train"], sort=False, as_index=False).agg(
+            n_settings=("n_settings", "median"),
+            edge_rate=("on_edge", "mean"),
+            exhausted_rate=("exhausted", "mean"),
         )
 
     def plot(self) -> "Figure":

@@ -35,13 +35,9 @@ _LIKE_A_FORMULA = r"^(?=[=+\-@\t\r'])"
 
 def software_versions() -> str:
     packages = ("numpy", "scipy", "scikit-learn")
-    return "; ".join(
-        [
-            f"python {platform.python_version()}",
-            f"svmelm {__version__}",  # a checkout's metadata can be out of date
-            *(f"{p} {version(p)}" for p in packages),
-        ]
-    )
+    # Not version("svmelm"): a checkout's metadata can be out of date.
+    own = f"python {platform.python_version()}; svmelm {__version__}"
+    return "; ".join([own, *(f"{p} {version(p)}" for p in packages)])
 
 
 def write(path: Path, results: pd.DataFrame, task: Task, margin: float) -> None:

@@ -85,9 +85,7 @@ def validation_splits(train: Table) -> list[tuple[Indices, Indices]]:
             f"a training set of {len(train)} rows holds fewer than {N_FOLDS} distinct "
             "inputs or groups, too few to validate on; use larger sizes or more columns"
         )
-    if (
-        train.task == "classification"
-    ):  # class by class, so that each fold gets its share
+    if train.task == "classification":  # class by class, so each fold gets its share
         by_class = np.argsort(train.y, kind="stable")
         groups[by_class] = pd.factorize(groups[by_class])[0]
     hands = groups % (N_FOLDS if n_splits > 1 else HOLD_OUT_ONE_IN)

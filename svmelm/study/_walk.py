@@ -46,10 +46,8 @@ class Walk:
             move = untried[0]
             point = self._try(step(self.path[-1], move))
             moves.remove(move)
-            if (
-                self.losses[point]
-                < (1 - self.min_gain(move)) * self.losses[self.path[-1]]
-            ):
+            goal = (1 - self.min_gain(move)) * self.losses[self.path[-1]]
+            if self.losses[point] < goal:
                 self.path.append(point)
                 moves.insert(0, move)  # keep going the way that worked
             else:

@@ -1,6 +1,6 @@
 """Support vector machines: one dual problem, its solvers, and the estimators.
 
-Read ``_dual.py`` first, then ``_solvers/smo.py``, then ``SVR.fit`` in ``_svr.py``.
+Start at ``SVR.fit`` in ``_svr.py``, whose steps are in ``_dual.py`` and ``_solvers/smo.py``.
 """
 
 from ._lssvr import LSSVR

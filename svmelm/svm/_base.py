@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .._checks import (
     Seed,
     as_generator,
+    check_choice,
     check_integer,
     check_memory,
     check_number,
@@ -23,8 +24,7 @@ from .._checks import (
 from ._kernel import RANK_ADVICE, Kernel, KernelChoice, fits_in_memory, row_blocks
 from ._matrices import LowRank, Unformed
 from ._nystrom import Nystrom, pivoted_cholesky
-from ._solvers.choose import SolverOptions, check_solver, outcome
-from ._solvers.common import Solution
+from ._solvers.choose import SolverOptions
 
 
 class Training(NamedTuple):
@@ -37,12 +37,6 @@ class Training(NamedTuple):
     kernel: Kernel
     nystrom: Nystrom | None
 
-    def support_vectors(self, solution: Solution) -> tuple[np.ndarray, np.ndarray]:
-        """Their indices and coefficients. At low rank the pivots take their place."""
-        if self.nystrom:
-            return self.nystrom.expansion(solution.w)
-        return np.flatnonzero(solution.d), solution.d[solution.d != 0]
-
 
 class KernelMachine(BaseEstimator):
     """A model of the form ``f(x) = sum_i d_i k(x, x_i) + b``."""
@@ -54,7 +48,6 @@ class KernelMachine(BaseEstimator):
     coef0: float
     n_components: int | None
     random_state: Seed
-    intercept_: np.ndarray
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -84,13 +77,14 @@ class KernelMachine(BaseEstimator):
             advice = "Reduce its columns first, for example with TruncatedSVD."
             check_memory(3.0 * inputs.shape[0] * inputs.shape[1], what, advice)
             inputs = inputs.toarray()
+        if isinstance(self, RegressorMixin):
+            targets = targets.astype(float)
+            if not np.isfinite(targets).all():
+                raise ValueError("y contains NaN or infinity.")
         return inputs, targets, check_sample_weight(sample_weight, len(inputs))
 
     def _training(
-        self,
-        X: np.ndarray,
-        weights: np.ndarray,
-        factors: np.ndarray | float = 1.0,
+        self, X: np.ndarray, weights: np.ndarray, factors: np.ndarray | float = 1.0
     ) -> Training:
         """``factors`` multiply ``C`` as ``weights`` do, but do not affect ``gamma``."""
         C = check_number("C", self.C) * weights * factors
@@ -103,7 +97,7 @@ class KernelMachine(BaseEstimator):
 
         rank = check_integer("n_components", self.n_components, least=1)
         rng = as_generator(self.random_state)
-        if kernel.looks_indefinite(points, balanced=False):
+        if not kernel.is_valid and kernel.looks_indefinite(points, balanced=False):
             raise ValueError(
                 "n_components needs a positive semidefinite kernel, and this one is "
                 "not. Use another kernel, or n_components=None."
@@ -111,9 +105,20 @@ class KernelMachine(BaseEstimator):
         nystrom = pivoted_cholesky(points, kernel, rank, rng, kernel.diagonal(points))
         return Training(X, rows, C[rows], LowRank(nystrom.F), kernel, nystrom)
 
-    def _store(self, training: Training, support: np.ndarray, d: Any) -> None:
-        """``d`` has a row for each of ``support`` and a column for each function."""
-        _warn_if_indefinite(training.K)
+    def _store(self, training: Training, support: np.ndarray, d: Any, b: Any) -> None:
+        """``d`` has a row for each of ``support``, and a classifier's a column a pair."""
+        K: Any = training.K
+        kernel = training.kernel
+        doubtful = not kernel.is_valid and isinstance(K, Unformed)
+        if doubtful and kernel.looks_indefinite(K.X, balanced=True):
+            warn(
+                "The kernel is not positive semidefinite, so the fit need not minimise "
+                "anything, solvers may disagree, and a duality gap certifies nothing. "
+                'Use a valid kernel, such as "rbf".'
+            )
+        if d.ndim == 1:  # a regressor's one function, in scikit-learn's shapes
+            self.dual_coef_, d = d[np.newaxis], d[:, np.newaxis]
+        self.intercept_ = np.atleast_1d(b)
         self._kernel, self._d = training.kernel, d
         self._kernel.table = None  # needed only for training, and large
         self.support_ = training.rows[support].astype(np.int32)
@@ -124,13 +129,6 @@ class KernelMachine(BaseEstimator):
         nystrom = training.nystrom
         self.rank_ = len(nystrom.pivots) if nystrom else None
         self.kernel_error_ = nystrom.error if nystrom else 0.0
-
-    def _store_function(
-        self, training: Training, support: np.ndarray, d: np.ndarray, b: float
-    ) -> None:
-        """Store a regressor's one function, in scikit-learn's shapes."""
-        self._store(training, support, d[:, np.newaxis])
-        self.dual_coef_, self.intercept_ = d[np.newaxis], np.array([b])
 
     def _evaluate(self, X: ArrayLike) -> np.ndarray:
         return np.vstack(list(self._decide(X)))[:, 0]
@@ -158,26 +156,33 @@ class DualMachine(KernelMachine):
     tol: float
     max_iter: int | None
 
-    def _options(self, unit: float = 1.0, squared: bool = False) -> SolverOptions:
-        low_rank = self.n_components is not None
-        check_solver(self.solver, low_rank=low_rank, squared=squared)
+    def _options(self, y: np.ndarray, squared: bool = False) -> SolverOptions:
+        """Check the solver's settings. ``y`` holds the targets, less their median."""
+        solver = self.solver
+        check_choice("solver", solver, ("auto", "smo", "interior-point", "libsvm"))
+        advice = 'use solver="auto"'
+        if squared and solver == "libsvm":
+            raise ValueError(f"LIBSVM cannot fit the squared loss; {advice}.")
+        if self.n_components is not None and solver in ("smo", "libsvm"):
+            raise ValueError(f'solver="{solver}" cannot use n_components; {advice}.')
         if self.max_iter is not None:
             check_integer("max_iter", self.max_iter, least=1)
-        return SolverOptions(
-            self.solver, unit * check_number("tol", self.tol), self.max_iter
-        )
+        unit = 1.0  # of tol: the span of small targets, outliers aside, and otherwise 1
+        if y.any():
+            unit = float(min(1.0, np.ptp(y), 100 * np.median(np.abs(y[y != 0]))))
+        tol = unit * check_number("tol", self.tol)
+        return SolverOptions(solver, tol, self.max_iter, unit)
 
     def _report(
-        self,
-        K: Unformed | LowRank,
-        solvers: set[str],
-        violation: float,
-        gap: float,
+        self, K: Unformed | LowRank, solvers: set[str], violation: float, gap: float
     ) -> None:
         """Record how the fit ended, and warn unless it is known to be the optimum."""
-        self.solver_, converged = outcome(solvers, violation, self.tol)
+        last_resorts = ("interior-point", "newton", "smo", "libsvm")
+        self.solver_ = min(solvers, key=last_resorts.index)
         self.duality_gap_ = float(gap)
-        if not converged:
+        # LIBSVM stops by a kernel rounded to single precision, so a little beyond tol.
+        allowed = 2 * self.tol + 1e-4 if self.solver_ == "libsvm" else self.tol
+        if not violation <= allowed:
             advice = "Scale the inputs, lower C, raise max_iter or tol, or try another solver."
             if isinstance(K, Unformed) and not fits_in_memory(len(K.X)):
                 advice = f"Scale the inputs or lower C. Or: {RANK_ADVICE}"
@@ -186,19 +191,3 @@ class DualMachine(KernelMachine):
                 f"with a relative duality gap of {self.duality_gap_:.3g}. {advice}",
                 ConvergenceWarning,
             )
-
-
-def _warn_if_indefinite(K: Unformed | LowRank) -> None:
-    if isinstance(K, Unformed) and K.kernel.looks_indefinite(K.X, balanced=True):
-        warn(
-            "The kernel is not positive semidefinite, so the fit need not minimise "
-            "anything, solvers may disagree, and a duality gap certifies nothing. "
-            'Use a valid kernel, such as "rbf".'
-        )
-
-
-def real_targets(y: np.ndarray) -> np.ndarray:
-    targets = y.astype(float)
-    if not np.isfinite(targets).all():
-        raise ValueError("y contains NaN or infinity.")
-    return targets

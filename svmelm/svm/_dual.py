@@ -17,11 +17,8 @@ class Dual:
     d_min: np.ndarray  # -C for each point, if the loss is linear
     d_max: np.ndarray  # +C
     epsilon: float = 0.0
+    squared: bool = False  # whether the loss is
     ridge: np.ndarray | float = 0.0  # the squared loss adds 1 / (2C) to K's diagonal
-
-    @property
-    def squared(self) -> bool:
-        return bool(np.any(self.ridge))
 
     def objective(self, d: np.ndarray, Kd: np.ndarray) -> np.ndarray:
         """``D(d) = y.d - epsilon sum|d_i| - d.(K + ridge I) d / 2``."""
@@ -76,7 +73,7 @@ def linear_loss_dual(y: np.ndarray, C: np.ndarray, epsilon: float) -> Dual:
 
 def squared_loss_dual(y: np.ndarray, C: np.ndarray, epsilon: float) -> Dual:
     no_bound = np.full(len(y), np.inf)
-    return Dual(y, -no_bound, no_bound, epsilon, ridge=1 / (2 * C))
+    return Dual(y, -no_bound, no_bound, epsilon, squared=True, ridge=1 / (2 * C))
 
 
 def hinge_loss_dual(y: np.ndarray, C: np.ndarray) -> Dual:

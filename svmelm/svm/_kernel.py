@@ -12,7 +12,6 @@ from .._checks import (
     check_integer,
     check_memory,
     check_number,
-    check_real,
     warn,
 )
 
@@ -41,13 +40,6 @@ class Kernel:
     The points of a precomputed kernel are row numbers, which it looks up in ``table``.
     """
 
-    kind: KernelChoice
-    gamma: float
-    degree: int
-    coef0: float
-    table: np.ndarray | None
-    badly_scaled: bool
-
     def __init__(
         self,
         kind: KernelChoice,
@@ -62,9 +54,11 @@ class Kernel:
         if isinstance(gamma, str):
             check_choice("gamma", gamma, ("scale", "auto"))
             gamma = _gamma_rule(gamma, X, weights) if kind in ("poly", "rbf") else 1.0
-        self.kind, self.coef0 = kind, check_real("coef0", coef0)
+        self.kind, self.coef0 = kind, check_number("coef0", coef0, signed=True)
         self.gamma = check_number("gamma", gamma, zero_allowed=True)
         self.degree = check_integer("degree", degree, least=0)
+        # Whether a theorem says that it is positive semidefinite.
+        self.is_valid = kind in ("linear", "rbf") or (kind == "poly" and coef0 >= 0)
         self.table = _check_symmetric(X) if kind == "precomputed" else None
         self.badly_scaled = kind in ("linear", "poly") and self._too_large(X, weights)
 
@@ -124,8 +118,6 @@ class Kernel:
         A full test would cost more than most fits. This one tries up to 300 rows
         together with each other row in turn.
         """
-        if self.kind in ("linear", "rbf") or (self.kind == "poly" and self.coef0 >= 0):
-            return False
         sample = X[:: -(-len(X) // 300)]
         K = self(sample, sample)
         # Enough to forgive a kernel that was computed in single precision.

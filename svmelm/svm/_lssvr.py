@@ -1,5 +1,6 @@
 """Least-squares support vector regression."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -7,11 +8,13 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from .._checks import Seed, check_choice
-from ._base import KernelMachine, real_targets
+from ._base import KernelMachine
 from ._kernel import KernelChoice
-from ._solvers import choose
+from ._matrices import Unformed
+from ._solvers import least_squares
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LSSVR(RegressorMixin, KernelMachine):
     """Least-squares support vector regression.
 
@@ -48,26 +51,14 @@ class LSSVR(RegressorMixin, KernelMachine):
     array([0.5, 1.5])
     """
 
-    def __init__(
-        self,
-        *,
-        kernel: KernelChoice = "rbf",
-        C: float = 1.0,
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        fit_intercept: bool = True,
-        n_components: int | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.fit_intercept = fit_intercept
-        self.n_components = n_components
-        self.random_state = random_state
+    kernel: KernelChoice = "rbf"
+    C: float = 1.0
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    fit_intercept: bool = True
+    n_components: int | None = None
+    random_state: Seed = None
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -79,16 +70,14 @@ class LSSVR(RegressorMixin, KernelMachine):
         """
         check_choice("fit_intercept", self.fit_intercept, (True, False))
         inputs, targets, weights = self._validate(X, y, sample_weight)
-        targets = real_targets(targets)[weights > 0]
-        training = self._training(inputs, weights)
-        solved, b = choose.solve_least_squares(
-            training.K, targets, training.C, self.fit_intercept
-        )
-        if training.nystrom is None:
-            support, d = np.arange(len(solved)), solved
-        else:
-            support, d = training.nystrom.expansion(solved)
-        self._store_function(training, support, d, b)
+        training, y = self._training(inputs, weights), targets[weights > 0]
+        K, C, intercept = training.K, training.C, self.fit_intercept
+        if isinstance(K, Unformed):
+            d, b = least_squares.solve_and_check(K.formed(), y, C, intercept)
+            self._store(training, np.arange(len(y)), d, b)
+        elif training.nystrom:
+            w, b = least_squares.solve_primal(K, y, C, intercept)
+            self._store(training, *training.nystrom.expansion(w), b)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:

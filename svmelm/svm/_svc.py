@@ -1,5 +1,6 @@
 """Support vector classification."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ._kernel import KernelChoice
 from ._pairs import Pairs
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SVC(ClassifierMixin, DualMachine):
     """Support vector classification, one class against one.
 
@@ -67,32 +69,17 @@ class SVC(ClassifierMixin, DualMachine):
     ['same', 'differ']
     """
 
-    def __init__(
-        self,
-        *,
-        kernel: KernelChoice = "rbf",
-        C: float = 1.0,
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        solver: str = "auto",
-        tol: float = 1e-3,
-        max_iter: int | None = None,
-        class_weight: ClassWeight = None,
-        n_components: int | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.solver = solver
-        self.tol = tol
-        self.max_iter = max_iter
-        self.class_weight = class_weight
-        self.n_components = n_components
-        self.random_state = random_state
+    kernel: KernelChoice = "rbf"
+    C: float = 1.0
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    solver: str = "auto"
+    tol: float = 1e-3
+    max_iter: int | None = None
+    class_weight: ClassWeight = None
+    n_components: int | None = None
+    random_state: Seed = None
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -113,7 +100,7 @@ class SVC(ClassifierMixin, DualMachine):
             raise ValueError(
                 "y holds only one class with any weight; a classifier needs two or more."
             )
-        options = self._options()
+        options = self._options(np.array([-1.0, 1.0]))
 
         training = self._training(inputs, weights, factors[codes])
         pairs = Pairs(codes_kept, training.C)
@@ -132,9 +119,8 @@ class SVC(ClassifierMixin, DualMachine):
             by_class = np.argsort(codes_kept[support], kind="stable")
             support, d = support[by_class], d[by_class]
             self.dual_coef_ = d.T
-        self._store(training, support, d)
-        self.classes_, self.intercept_ = classes[kept], sign * b
-        self.n_iter_ = pairs.n_iter
+        self._store(training, support, d, sign * b)
+        self.classes_, self.n_iter_ = classes[kept], pairs.n_iter
         counts = np.bincount(codes_kept[support], minlength=len(kept))
         self.n_support_ = counts.astype(np.int32)
         return self

@@ -1,13 +1,14 @@
 """Support vector regression."""
 
-from typing import Self
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from .._checks import Seed, check_choice, check_number, warn
-from ._base import DualMachine, Training, real_targets
+from ._base import DualMachine, Training
 from ._dual import Dual, linear_loss_dual, squared_loss_dual
 from ._kernel import KernelChoice
 from ._solvers.choose import SolverOptions, solve
@@ -19,6 +20,7 @@ DUALS = {
 }
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SVR(RegressorMixin, DualMachine):
     """Support vector regression.
 
@@ -46,9 +48,10 @@ class SVR(RegressorMixin, DualMachine):
     solver : {"auto", "smo", "interior-point", "libsvm"}, default="auto"
         "libsvm" is quick at small ``C`` but cannot fit the squared loss. "smo" is the
         same method in NumPy. The cost of "interior-point" hardly depends on ``C``.
-        "auto" gives LIBSVM a budget of iterations and then switches to the
-        interior-point method. On many rows it first tries Newton steps on a smoothed
-        loss, which are cheap when few support vectors are free.
+        "auto" gives SMO a budget of iterations and then switches to the interior-point
+        method. Above 250 rows, and in a classifier, its SMO is LIBSVM's. On many rows
+        it first tries Newton steps on a smoothed loss, which are cheap when few support
+        vectors are free.
     tol : float, default=1e-3
         Largest violation of the KKT conditions, in the target's units. For targets
         that span less than 1, outliers aside, it is a fraction of their span.
@@ -108,34 +111,18 @@ class SVR(RegressorMixin, DualMachine):
     [0, 2]
     """
 
-    def __init__(
-        self,
-        *,
-        kernel: KernelChoice = "rbf",
-        C: float = 1.0,
-        epsilon: float = 0.1,
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        loss: str = "epsilon_insensitive",
-        solver: str = "auto",
-        tol: float = 1e-3,
-        max_iter: int | None = None,
-        n_components: int | None = None,
-        random_state: Seed = None,
-    ) -> None:
-        self.kernel = kernel
-        self.C = C
-        self.epsilon = epsilon
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.loss = loss
-        self.solver = solver
-        self.tol = tol
-        self.max_iter = max_iter
-        self.n_components = n_components
-        self.random_state = random_state
+    kernel: KernelChoice = "rbf"
+    C: float = 1.0
+    epsilon: float = 0.1
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    loss: str = "epsilon_insensitive"
+    solver: str = "auto"
+    tol: float = 1e-3
+    max_iter: int | None = None
+    n_components: int | None = None
+    random_state: Seed = None
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -145,19 +132,22 @@ class SVR(RegressorMixin, DualMachine):
         A row's weight multiplies its ``C``, so a whole number equals repeating the
         row. A sparse ``X`` is made dense.
         """
-        # training holds K, and C for each point; options holds tol.
-        training, y, options = self._prepare(X, y, sample_weight)
-        # As sum(d) = 0, centring y changes only b. It reduces rounding error.
-        median = np.median(y)
+        training, y, options = self._prepare(X, y, sample_weight)  # checks, and K
+        median = np.median(y)  # as sum(d) = 0, centring y changes only b and rounding
 
-        make_dual = DUALS[self.loss]  # linear_loss_dual or squared_loss_dual
-        dual = make_dual(y - median, training.C, float(self.epsilon))
-        solution = solve(dual, training.K, options)  # until dual.violation <= tol
+        # Step 1: the dual problem, from linear_loss_dual or squared_loss_dual.
+        dual = DUALS[self.loss](y - median, training.C, float(self.epsilon))
+        # Step 2: its coefficients d, which meet the KKT conditions to within tol.
+        solution = solve(dual, training.K, options)
+        # Step 3: the intercept, from the free support vectors.
         b = dual.intercept(solution.d, solution.Kd)
-        self._check_convergence(training, dual, solution, b)
+        # Step 4: keep the support vectors. At low rank the pivots take their place.
+        support, d = np.flatnonzero(solution.d), solution.d[solution.d != 0]
+        if training.nystrom:
+            support, d = training.nystrom.expansion(solution.w)
 
-        support, d = training.support_vectors(solution)  # the points with d != 0
-        self._store_function(training, support, d, float(b + median))
+        self._check_convergence(training, dual, solution, b, options.unit)
+        self._store(training, support, d, b + median)
         return self
 
     def predict(self, X: ArrayLike) -> np.ndarray:
@@ -171,36 +161,19 @@ class SVR(RegressorMixin, DualMachine):
         epsilon = check_number("epsilon", self.epsilon, zero_allowed=True)
         check_choice("loss", self.loss, DUALS)
         inputs, targets, weights = self._validate(X, y, sample_weight)
-        targets = real_targets(targets)[weights > 0]
-        unit = _unit(targets - np.median(targets))
-        options = self._options(unit, squared=DUALS[self.loss] is squared_loss_dual)
-        _warn_if_inside_tube(targets, epsilon)
-        return self._training(inputs, weights), targets, options
+        y = targets[weights > 0]
+        options = self._options(y - np.median(y), DUALS[self.loss] is squared_loss_dual)
+        if epsilon > 0 and np.ptp(y) <= 2 * epsilon:
+            warn(
+                f"epsilon={epsilon:g} covers the targets, which span only "
+                f"{np.ptp(y):g}, so the fit is a constant. Lower epsilon or "
+                "scale the targets."
+            )
+        return self._training(inputs, weights), y, options
 
     def _check_convergence(
-        self, training: Training, dual: Dual, solution: Solution, b: np.ndarray
+        self, training: Training, dual: Dual, found: Solution, b: Any, unit: float
     ) -> None:
-        d, Kd, self.n_iter_, solver, _ = solution
-        unit = _unit(dual.y)
-        violation, gap = (
-            dual.violation(d, Kd) / unit,
-            relative_gap(dual, d, Kd, b, unit),
-        )
-        self._report(training.K, {solver}, float(violation), float(gap))
-
-
-def _unit(centred: np.ndarray) -> float:
-    """The unit of ``tol``: the span of small targets, outliers aside, and otherwise 1."""
-    if not centred.any():
-        return 1.0
-    typical = np.median(np.abs(centred[centred != 0]))
-    return float(min(1.0, np.ptp(centred), 100 * typical))
-
-
-def _warn_if_inside_tube(targets: np.ndarray, epsilon: float) -> None:
-    if epsilon > 0 and np.ptp(targets) <= 2 * epsilon:
-        warn(
-            f"epsilon={epsilon:g} covers the targets, which span only "
-            f"{np.ptp(targets):g}, so the fit is a constant. Lower epsilon or "
-            "scale the targets."
-        )
+        d, Kd, self.n_iter_, solver, _ = found
+        violation, gap = dual.violation(d, Kd), relative_gap(dual, d, Kd, b, unit)
+        self._report(training.K, {solver}, float(violation / unit), float(gap))

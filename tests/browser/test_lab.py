@@ -30,7 +30,7 @@ def lab(tmp_path):
     nbformat.write(notebook, path)
 
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR")
-    settings = dict.fromkeys(private, str(tmp_path)) | {"SVMELM_ALL_FRAMES": ""}
+    settings = dict.fromkeys(private, str(tmp_path)) | {"SVMELM_NO_WIDGETS": ""}
     command = [
         *(sys.executable, "-m", "jupyterlab", tmp_path / "book"),
         *("--ip=127.0.0.1", "--no-browser", "--allow-root"),

@@ -6,8 +6,8 @@ from math import dist
 import pytest
 from playwright.sync_api import expect
 
+from build_playgrounds import write_page
 from svmelm.display._playground.presets import presets
-from svmelm.display._playground.script import write_page
 
 pytestmark = pytest.mark.browser
 each_playground = pytest.mark.parametrize("name", presets())

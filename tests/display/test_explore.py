@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
+from notebook_tools import frames
 from svmelm.display import _explore, _output, explore
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -18,7 +19,7 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 def shown(monkeypatch):
     """What a notebook would receive: a (data, metadata) pair for each output."""
     outputs = []
-    monkeypatch.delenv("SVMELM_ALL_FRAMES", raising=False)
+    monkeypatch.delenv("SVMELM_NO_WIDGETS", raising=False)
     monkeypatch.setattr(
         _output, "display", lambda item: outputs.append(item._repr_mimebundle_())
     )
@@ -27,9 +28,20 @@ def shown(monkeypatch):
 
 @pytest.fixture
 def built(shown, monkeypatch):
-    monkeypatch.setenv("SVMELM_ALL_FRAMES", "1")
-    monkeypatch.setattr(_explore, "drawn_in_advance", [])
-    return shown
+    monkeypatch.setenv("SVMELM_NO_WIDGETS", "1")
+    monkeypatch.setattr(frames, "shown", explorers := [])
+    monkeypatch.setattr(_explore, "shown", explorers)
+
+    def build(draw, **values):
+        """What the site gets of an explorer."""
+        found = {}
+        monkeypatch.setattr(frames, "display", lambda _, **kept: found.update(kept))
+        explore(draw, **values)
+        frames.display_frames()
+        assert WIDGET_VIEW not in shown[-1][0]
+        return found["metadata"]["explorer"]
+
+    return build
 
 
 def swatch(red, blue=0.0):
@@ -97,14 +109,12 @@ def test_a_live_failure_replaces_the_picture_as_text(shown):
 
 
 def test_the_build_gets_every_frame_with_the_last_slider_fastest(built):
-    explore(swatch, red=[0.2, 1.0], blue=[0.4, 0.6, 0.8])
-    [(data, metadata)] = built
-    assert WIDGET_VIEW not in data
-    assert metadata["explorer"]["sliders"] == [
+    explorer = built(swatch, red=[0.2, 1.0], blue=[0.4, 0.6, 0.8])
+    assert explorer["sliders"] == [
         ("red", ["0.2", "1"]),
         ("blue", ["0.4", "0.6", "0.8"]),
     ]
-    assert [colour(frame) for frame in metadata["explorer"]["frames"]] == [
+    assert [colour(frame) for frame in explorer["frames"]] == [
         (red, blue) for red in (0.2, 1.0) for blue in (0.4, 0.6, 0.8)
     ]
 
@@ -131,22 +141,22 @@ def test_a_failure_in_the_first_frame_is_raised(shown):
 
 def test_a_failure_in_any_frame_stops_the_build_and_names_the_frame(built):
     with pytest.raises(ZeroDivisionError, match="frame n = 0"):
-        explore(lambda n: swatch(1 / n), n=[1, 2, 0, 4])
+        built(lambda n: swatch(1 / n), n=[1, 2, 0, 4])
     assert plt.get_fignums() == []
 
 
 def test_the_build_refuses_limits_that_move(built):
     with pytest.raises(ValueError, match="axes move at top = 5"):
-        explore(lambda top: plt.subplots()[1].plot([0, top]), top=[1, 5])
+        built(lambda top: plt.subplots()[1].plot([0, top]), top=[1, 5])
 
 
 def test_the_build_notices_a_variable_that_a_later_cell_reuses(built):
     blue = 0.2
     explore(lambda red: swatch(red, blue), red=[0.4, 1.0])
-    _explore.check_explorers_still_work()
+    frames.check_explorers_still_work()
     blue = 0.8
     with pytest.raises(ValueError, match="red = 0.4 has changed"):
-        _explore.check_explorers_still_work()
+        frames.check_explorers_still_work()
 
 
 def test_a_taller_title_does_not_move_the_axes(built):
@@ -154,10 +164,9 @@ def test_a_taller_title_does_not_move_the_axes(built):
         _, ax = plt.subplots(figsize=(2, 2), layout="constrained")
         ax.set(title=title, facecolor="red")
 
-    explore(draw, title=["a", "a\nb"])
     first, second = (
         (pixels(frame) == [1, 0, 0, 1]).all(axis=2)
-        for frame in built[0][1]["explorer"]["frames"]
+        for frame in built(draw, title=["a", "a\nb"])["frames"]
     )
     assert first.any()
     np.testing.assert_array_equal(first, second)

@@ -1,8 +1,6 @@
 """Whoever scales the inputs and takes the defaults gets a sound fit."""
 
-import sys
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +10,6 @@ from sklearn.datasets import load_diabetes, load_digits, load_iris, load_wine
 from sklearn.feature_selection import SelectFromModel
 from sklearn.preprocessing import StandardScaler
 
-import svmelm
 from svmelm import ELMClassifier, ELMRegressor, ELMRegressorCV
 from svmelm.datasets import load, make_sinc
 
@@ -210,22 +207,3 @@ def test_output_weights_are_not_taken_for_the_inputs_importances(kind):
     X = np.random.default_rng(0).normal(size=(40, 100))
     with pytest.raises(ValueError, match="coef_.* or .*feature_importances_"):
         SelectFromModel(kind()).fit(X, X[:, 0] > 0).get_support()
-
-
-def test_a_classroom_fit_runs_the_chapters_steps_and_little_else():
-    X, y, *_ = split("diabetes", 200, 0)
-    package, called = str(Path(svmelm.__file__).parent), []
-
-    def record(frame, event, _):
-        if event == "call" and frame.f_code.co_filename.startswith(package):
-            called.append(frame.f_code.co_qualname)
-
-    model = ELMRegressor(random_state=0)
-    sys.setprofile(record)
-    try:
-        model.fit(X, y)
-    finally:
-        sys.setprofile(None)
-    steps = ["draw_layer", "hidden_matrix", "minimum_norm"]
-    assert [name for name in dict.fromkeys(called) if name in steps] == steps
-    assert len(set(called)) <= 20, set(called)

@@ -216,6 +216,7 @@ def test_auto_takes_newton_steps_on_many_rows():
 @pytest.mark.parametrize("C", [0.1, 10, 1e4])
 def test_newton_steps_with_repeated_rows_and_with_classes(monkeypatch, C):
     monkeypatch.setattr(choose, "MANY_ROWS", 0)
+    monkeypatch.setattr(choose, "CLASSROOM_ROWS", 0)
     X, y = friedman(500)
     X[:20] = X[20:40]
     for epsilon in 0.1, 0:
@@ -227,6 +228,7 @@ def test_newton_steps_with_repeated_rows_and_with_classes(monkeypatch, C):
 
 def test_newton_steps_give_way_when_most_points_are_free(monkeypatch):
     monkeypatch.setattr(choose, "MANY_ROWS", 0)
+    monkeypatch.setattr(choose, "CLASSROOM_ROWS", 0)
     X, y = friedman(200)
     model = SVR(C=10, gamma=10).fit(X, y)
     assert model.solver_ != "newton"

@@ -56,6 +56,7 @@ def test_a_whole_weight_equals_repeating_the_row(model):
 
 def test_weights_in_newton_steps(monkeypatch):
     monkeypatch.setattr(choose, "MANY_ROWS", 0)
+    monkeypatch.setattr(choose, "CLASSROOM_ROWS", 0)
     model = assert_weights_equal_repeats(SVR(gamma=0.05, tol=1e-7))
     assert model.solver_ == "newton"
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distributions
 from pathlib import Path
@@ -12,18 +13,25 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 import svmelm
+from notebook_tools import frames
 from notebook_tools.run import ONE_THREAD, run_notebook
 
-KERNEL_SETTINGS = {"SVMELM_ALL_FRAMES": "1", "SVMELM_STRICT": "1", **ONE_THREAD}
-READER_SETTINGS = {"SVMELM_ALL_FRAMES": "", "SVMELM_STRICT": ""}
-LAST_CELL = """\
-from svmelm.display import _explore
-_explore.check_explorers_still_work()"""
+KERNEL_SETTINGS = {"SVMELM_NO_WIDGETS": "1", "SVMELM_STRICT": "1", **ONE_THREAD}
+READER_SETTINGS = {"SVMELM_NO_WIDGETS": "", "SVMELM_STRICT": ""}
+# These leave no name behind that a chapter might use.
+FRAMES = "\n__import__('notebook_tools.frames').frames"
+AFTER_EXPLORE = f"{FRAMES}.display_frames()"
+LAST_CELL = f"{FRAMES}.check_explorers_still_work()"
 
 
 def execute(path: Path, *, figure_format: str = "png") -> NotebookNode:
     """The chapter with fresh outputs, every frame of its explorers included."""
     notebook = nbformat.read(path, as_version=4)
+    explorers = [
+        c for c in code_cells(notebook) if re.search(r"(?m)^explore\(", c.source)
+    ]
+    for cell in explorers:
+        cell.source += AFTER_EXPLORE
     notebook.cells.append(nbformat.v4.new_code_cell(LAST_CELL))
     try:
         run_notebook(
@@ -35,6 +43,10 @@ def execute(path: Path, *, figure_format: str = "png") -> NotebookNode:
     except (CellExecutionError, RuntimeError, TimeoutError) as error:
         raise RuntimeError(f"{path.name} failed.\n{error}") from None
     notebook.cells.pop()
+    for cell in explorers:
+        cell.source = cell.source.removesuffix(AFTER_EXPLORE)
+        drawn = cell.outputs.pop().metadata
+        cell.outputs[-1].metadata.update(drawn)
     return notebook
 
 
@@ -68,7 +80,7 @@ def fingerprint(package: Path) -> str:
     """A hash of the package's code and data, this runner and every installed version."""
     versions = sorted(f"{item.name} {item.version}" for item in distributions())
     digest = hashlib.sha256(json.dumps(versions).encode())
-    for path in [Path(__file__), *sorted(package.rglob("*"))]:
+    for path in [Path(__file__), Path(frames.__file__), *sorted(package.rglob("*"))]:
         if path.is_file() and "__pycache__" not in path.parts:
             digest.update(path.name.encode() + path.read_bytes())
     return digest.hexdigest()

@@ -7,8 +7,8 @@ from typing import Any
 import matplotlib as mpl
 from sphinx.application import Sphinx
 
+from build_playgrounds import page_script
 from svmelm.display import use_style
-from svmelm.display._playground.script import page_script
 from svmelm.display._playground.stills import still
 
 

@@ -162,11 +162,7 @@ def _find_header(rows: list[Line], profile: Profile, target: str | None) -> int:
         raise Fault(both, ASK_HEADER)
 
     # No words stand above the numbers. The names may be numbers too, or all is text.
-    first, second, *_ = (
-        *(r for r in rows if not profile.is_title(r)),
-        rows[-1],
-        rows[-1],
-    )
+    first, second, *_ = [r for r in rows if not profile.is_title(r)] + 2 * rows[-1:]
     recurring = profile.recurring(first)
     if (names_target(first) or not profile.numeric) and not any(recurring):
         return first.number
@@ -219,9 +215,7 @@ def _has_row_names(body: list[Line], n_names: int, separator: str) -> bool:
     ]
     if 2 * len(longer) <= len(body) or len(set(first) - {""}) < len(body):
         return False
-    if (
-        separator == "," and first[0].isdecimal()
-    ):  # or a decimal comma made the extra cell
+    if separator == "," and first[0].isdecimal():  # a decimal comma may make the cell
         return first == [str(i + 1) for i in range(len(body))]
     return all(name.isdecimal() or not decimal_marks(name) for name in first)
 

@@ -28,9 +28,7 @@ from svmelm.datasets.files._sheet import Line, Options, Sheet
 
 
 class Reading(NamedTuple):
-    table: (
-        pd.DataFrame
-    )  # the inputs and the target; its index counts the columns' cells
+    table: pd.DataFrame  # inputs and target; its index counts the columns' cells
     targets: list[str]  # the target, then any column that may be meant instead
     columns: dict[str, Column]  # all, with those left out
     sheet: Sheet

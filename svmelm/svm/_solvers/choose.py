@@ -4,25 +4,42 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._checks import check_choice
 from .._dual import Dual
 from .._kernel import fits_in_memory
 from .._matrices import Dense, LowRank, Unformed
-from . import interior_point, least_squares, libsvm, newton, primal_newton, smo
+from . import interior_point, libsvm, newton, primal_newton, smo
 from .common import BoxedDual, Solution
 
-MANY_ROWS = 1000
+CLASSROOM_ROWS, MANY_ROWS = 250, 1000
+CLASSROOM_STEPS = 1000  # about 30 ms, after which the interior point is the quicker
 
 
 class SolverOptions(NamedTuple):
     solver: str
     tol: float
     max_iter: int | None
+    unit: float = 1.0  # the size of the targets, if they are small
 
 
 def solve(dual: Dual, K: Unformed | LowRank, options: SolverOptions) -> Solution:
+    """A small regression gets the two methods of the chapter "solving-the-dual"."""
+    N, regression = len(dual.y), (dual.d_min < 0).all()
+    small = regression and N <= CLASSROOM_ROWS and fits_in_memory(N)
+    usual = options.solver == "auto" and not dual.squared
+    if small and usual and isinstance(K, Unformed) and not K.kernel.badly_scaled:
+        matrix = K.kernel.matrix(K.X)
+        steps = min(options.max_iter or CLASSROOM_STEPS, CLASSROOM_STEPS)
+        found = smo.solve(dual, matrix, options.tol, steps)
+        if dual.violation(found.d, found.Kd) <= options.tol:
+            return found
+        return _interior_point(BoxedDual.of(dual), Dense(matrix), options)
+    return _solve_quickly(BoxedDual.of(dual), K, options)
+
+
+def _solve_quickly(
+    dual: BoxedDual, K: Unformed | LowRank, options: SolverOptions
+) -> Solution:
     """Run the solver that was asked for, or those that "auto" tries in turn."""
-    dual = BoxedDual.of(dual)
     solver, tol, N = options.solver, options.tol, len(dual.y)
     if isinstance(K, LowRank):
         found = _solve_low_rank(dual, K, options)
@@ -39,35 +56,8 @@ def solve(dual: Dual, K: Unformed | LowRank, options: SolverOptions) -> Solution
     # A classifier needs few of its kernel's rows, which LIBSVM computes as it goes.
     # One matrix product for all of them is quicker only if there are many inputs.
     as_needed = libsvm.computes(K) and max(MANY_ROWS, 80 * K.X.shape[1]) < N
-    return _auto(
-        dual, K if as_needed and not dual.is_regression else K.formed(), options, cap
-    )
-
-
-def solve_least_squares(
-    K: Unformed | LowRank, y: np.ndarray, C: np.ndarray, intercept: bool
-) -> tuple[np.ndarray, float]:
-    """The least-squares machine's ``d`` and ``b``; at low rank, its ``w`` and ``b``."""
-    if isinstance(K, LowRank):
-        return least_squares.solve_primal(K, y, C, intercept)
-    return least_squares.solve_and_check(K.formed(), y, C, intercept)
-
-
-def check_solver(solver: str, *, low_rank: bool, squared: bool) -> None:
-    check_choice("solver", solver, ("auto", "smo", "interior-point", "libsvm"))
-    if squared and solver == "libsvm":
-        raise ValueError('LIBSVM cannot fit the squared loss; use solver="auto".')
-    if low_rank and solver in ("smo", "libsvm"):
-        raise ValueError(
-            f'solver="{solver}" cannot use n_components; use solver="auto".'
-        )
-
-
-def outcome(solvers: set[str], violation: float, tol: float) -> tuple[str, bool]:
-    """The last resort among the solvers that ran, and whether the fit converged."""
-    solver = min(solvers, key=("interior-point", "newton", "smo", "libsvm").index)
-    # LIBSVM stops by a kernel rounded to single precision, so a little beyond tol.
-    return solver, violation <= (2 * tol + 1e-4 if solver == "libsvm" else tol)
+    lazily = as_needed and not dual.is_regression
+    return _auto(dual, K if lazily else K.formed(), options, cap)
 
 
 def libsvm_for_all_pairs(
@@ -104,11 +94,9 @@ def _auto(
     if dual.violation(found.d, found.Kd) <= tol:
         return found
     K = K.formed()
-    if N > MANY_ROWS and not newton_first:
-        return newton.solve(dual, K, tol, cap, found.d) or _interior_point(
-            dual, K, options
-        )
-    return _interior_point(dual, K, options)
+    newton_next = N > MANY_ROWS and not newton_first
+    better = newton.solve(dual, K, tol, cap, found.d) if newton_next else None
+    return better or _interior_point(dual, K, options)
 
 
 def _polish(

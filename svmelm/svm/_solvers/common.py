@@ -21,7 +21,7 @@ class BoxedDual(Dual):
         # at f = 0, sum(C y^2). That bounds |d_i|. A box twice that size is never reached.
         C = 1 / (2 * np.asarray(dual.ridge))
         bound = 4 * np.sqrt(C) * np.sqrt(C @ dual.y**2 or 1.0)
-        return cls(dual.y, -bound, bound, dual.epsilon, dual.ridge)
+        return cls(dual.y, -bound, bound, dual.epsilon, dual.squared, dual.ridge)
 
     @cached_property
     def C(self) -> np.ndarray:

@@ -1,0 +1,48 @@
+"""At a classroom's sizes, a default fit runs its chapter's steps and little else."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from sklearn.preprocessing import scale
+
+import svmelm
+from svmelm import SVR, ELMRegressor
+from svmelm.datasets import make_friedman, make_sinc
+
+PACKAGE = Path(svmelm.__file__).parent
+ELM_STEPS = [
+    "_hidden.draw_layer",
+    "_hidden.hidden_matrix",
+    "_least_squares.minimum_norm",
+]
+SVR_STEPS = ["_dual.linear_loss_dual", "smo.solve", "_dual.Dual.intercept"]
+
+
+def functions_called(model, X, y):
+    called = {}
+
+    def record(frame, event, _):
+        path = Path(frame.f_code.co_filename)
+        if event == "call" and path.is_relative_to(PACKAGE):
+            called[f"{path.stem}.{frame.f_code.co_qualname}"] = None
+
+    sys.setprofile(record)
+    try:
+        model.fit(X, y)
+    finally:
+        sys.setprofile(None)
+    return list(called)
+
+
+@pytest.mark.parametrize("n_rows", [50, 200])
+@pytest.mark.parametrize("make", [make_sinc, make_friedman])
+@pytest.mark.parametrize(
+    ("model", "steps", "most"),
+    [(ELMRegressor(random_state=0), ELM_STEPS, 20), (SVR(), SVR_STEPS, 30)],
+)
+def test_a_default_fit_runs_the_chapters_steps(model, steps, most, make, n_rows):
+    X, y = make(n_rows, noise=0.1, rng=0)
+    called = functions_called(model, scale(X), y)
+    assert [name for name in called if name in steps] == steps
+    assert len(called) <= most, called
