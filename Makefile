@@ -1,4 +1,4 @@
-# Every target makes .venv first. The README lists the plain command behind each one.
+# Every target makes .venv first. docs/developing.md lists the plain command behind each one.
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
@@ -34,8 +34,9 @@ lint: $(READY) node_modules/.bin/tsc
 	node_modules/.bin/eslint .
 	node_modules/.bin/tsc
 
-test-browser: book slides
-	$(BIN)/python -m pytest -m browser tests
+# SITE=pdf prints the PDF from the same build.
+test-browser: $(or $(SITE),book) slides
+	$(BIN)/python -m pytest -n 2 --dist worksteal -m browser tests
 
 # The package's own tests, on the oldest versions that pyproject.toml allows. Those have
 # wheels for Python 3.11, and draw deprecation warnings from one another.

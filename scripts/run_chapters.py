@@ -1,9 +1,13 @@
-"""Run chapters in place, so that their committed outputs match the code."""
+"""Run chapters in place, so that their outputs and the README's picture match the code."""
 
 import argparse
+import base64
 import json
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from operator import call
 from pathlib import Path
 
 import nbformat
@@ -14,34 +18,56 @@ from notebook_tools.run import run_notebook
 BOOK = Path(__file__).resolve().parents[1] / "book"
 sys.path.insert(0, str(BOOK / "_ext"))
 
-from booksite.execution import READER_SETTINGS, code_cells, execute  # noqa: E402
+from booksite.execution import (  # noqa: E402
+    N_KERNELS,
+    READER_SETTINGS,
+    code_cells,
+    execute,
+)
 from booksite.variations import change  # noqa: E402
 
+PICTURE, PICTURED = BOOK.parent / "docs" / "verdicts.png", "fig-large-primary"
 
-def refresh(path: Path) -> None:
-    notebook = execute(path)
+
+def readme_picture(notebook: nbformat.NotebookNode) -> bytes | None:
+    for cell in code_cells(notebook):
+        if cell.metadata.get("mystnb", {}).get("figure", {}).get("name") == PICTURED:
+            return base64.b64decode(cell.outputs[0].data["image/png"])
+    return None
+
+
+def refresh(path: Path) -> tuple[bool, str]:
+    start = time.perf_counter()
+    try:
+        notebook = execute(path)
+    except RuntimeError as error:
+        return False, str(error)
     for cell in code_cells(notebook):
         for output in cell.outputs:
             output.get("metadata", {}).pop("explorer", None)  # the build draws frames
     nbformat.write(notebook, path)
+    if picture := readme_picture(notebook):
+        PICTURE.write_bytes(picture)
+    return True, f"{path.name}: {time.perf_counter() - start:.0f} s"
 
 
-def run_changed(path: Path, values: dict[str, object], *, show: str = "") -> bool:
-    """Run a changed copy, print its lines that start with `show`, and say if it finished."""
-    print(f"{path.name} with {json.dumps(values)}", flush=True)
+def run_changed(path: Path, values: dict[str, object], show: str) -> tuple[bool, str]:
+    """Whether a changed copy finishes, and its lines that start with `show`."""
+    title = f"{path.name} with {json.dumps(values)}"
     notebook = nbformat.read(path, as_version=4)
     try:
         change(notebook, values)
         run_notebook(notebook, folder=path.parent, environment=READER_SETTINGS)
     except (ValueError, CellExecutionError) as error:
-        print(f"FAILED: {error}")
-        return False
-    for cell in code_cells(notebook):
-        for output in cell.outputs:
-            for line in output.get("text", "").splitlines():
-                if line.startswith(show) or output.name == "stderr":
-                    print(f"    {line}")
-    return True
+        return False, f"{title}\nFAILED: {error}"
+    lines = [
+        line
+        for cell in code_cells(notebook)
+        for output in cell.outputs
+        for line in output.get("text", "").splitlines()
+        if line.startswith(show) or output.name == "stderr"
+    ]
+    return True, "\n    ".join([title, *lines])
 
 
 def main() -> None:
@@ -65,22 +91,22 @@ def main() -> None:
     if missing := [str(path) for path in arguments.chapters if not path.is_file()]:
         parser.error(f"no such notebook: {', '.join(missing)}")
 
-    failed = []
+    runs = []
     for path in arguments.chapters or sorted(BOOK.glob("*.ipynb")):
-        start = time.perf_counter()
-        finished = []
         if arguments.vary:
-            for values in nbformat.read(path, 4).metadata.get("variations", []):
-                finished.append(run_changed(path, values, show="Note:"))
+            variations = nbformat.read(path, 4).metadata.get("variations", [])
+            runs += [partial(run_changed, path, each, "Note:") for each in variations]
         elif arguments.set is not None:
-            finished.append(run_changed(path, arguments.set))
+            runs.append(partial(run_changed, path, arguments.set, ""))
         else:
-            refresh(path)
-        if not all(finished):
-            failed.append(path.name)
-        print(f"{path.name}: {time.perf_counter() - start:.0f} s")
+            runs.append(partial(refresh, path))
+    failed = []
+    with ThreadPoolExecutor(N_KERNELS) as pool:
+        for run, (finished, report) in zip(runs, pool.map(call, runs), strict=True):
+            print(report, flush=True)
+            failed += [] if finished else [run.args[0].name]
     if failed:
-        sys.exit(f"A change stopped {', '.join(failed)}.")
+        sys.exit(f"These did not finish: {', '.join(dict.fromkeys(failed))}.")
 
 
 if __name__ == "__main__":

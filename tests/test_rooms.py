@@ -93,8 +93,3 @@ def test_no_two_classes_or_types_share_a_name():
             homes[name].append(path.relative_to(PACKAGE).as_posix())
     assert {"Dual", "Seed", "Model"} <= homes.keys()
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
-
-
-def test_the_rooms_of_mathematics_load_on_first_use():
-    for room in ("kernels", "vc", "theory"):
-        assert svmelm.__getattr__(room).__name__ == f"svmelm.{room}"

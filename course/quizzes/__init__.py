@@ -1,1 +1,1 @@
-"""The course's quizzes and exam: see docs/quizzes.md."""
+"""The course's quizzes and exam: see docs/materials.md."""

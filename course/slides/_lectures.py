@@ -1,4 +1,4 @@
-"""A lecture's Markdown file as a list of slides. docs/slides.md gives the format."""
+"""A lecture's Markdown file as a list of slides. docs/materials.md gives the format."""
 
 import re
 from dataclasses import dataclass

@@ -12,6 +12,7 @@ import yaml
 from nbclient.exceptions import CellExecutionError
 
 from notebook_tools.run import run_notebook
+from run_chapters import PICTURE, readme_picture
 
 ROOT = Path(__file__).parents[2]
 sys.path.insert(0, str(ROOT / "book" / "_ext"))
@@ -262,9 +263,8 @@ def test_a_variation_needs_one_plain_assignment(source, message):
         change(notebook_of(source), {"C": 10})
 
 
-def test_the_book_has_twelve_explorers():
-    cells = [cell for name in CHAPTERS for cell in code(name)]
-    assert sum("explorer" in tags(cell) for cell in cells) >= 12
+def test_the_readmes_picture_is_the_chapters():
+    assert PICTURE.read_bytes() == readme_picture(read("large-samples"))
 
 
 WRONG_INTERCEPT = """

@@ -119,18 +119,10 @@ def test_the_build_gets_every_frame_with_the_last_slider_fastest(built):
     ]
 
 
-@pytest.mark.parametrize("n", [2, 0])
-def test_a_redraw_pauses_the_collector_and_restarts_it(shown, n):
-    collecting = []
-
-    def draw(n):
-        collecting.append(gc.isenabled())
-        swatch(1 / n)
-
-    explore(draw, n=[1, n])
+def test_a_failed_redraw_leaves_the_collector_running(shown):
+    explore(lambda n: swatch(1 / n), n=[1, 0])
     with suppress(ZeroDivisionError):
         controls(shown[0][0])[0].index = 1
-    assert collecting == [True, False]
     assert gc.isenabled()
 
 

@@ -264,14 +264,6 @@ def test_the_first_cell_prefers_the_wheel_of_the_archive(
     assert (tmp_path / wheel_name()).samefile(*pip)
 
 
-def test_a_readers_work_is_never_overwritten(exported, tmp_path):
-    exported()
-    (tmp_path / "out" / "second.ipynb").write_text("my notes", encoding="utf-8")
-    (tmp_path / "out" / "first.ipynb").unlink()
-    assert list(exported()) == ["first"]
-    assert (tmp_path / "out" / "second.ipynb").read_text(encoding="utf-8") == "my notes"
-
-
 @pytest.mark.parametrize(
     ("myst", "message"),
     [

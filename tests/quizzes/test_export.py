@@ -68,7 +68,7 @@ def test_the_bank_covers_the_course():
 
 
 def test_questions_follow_the_plan_and_the_exam_needs_no_optional_reading():
-    plan = (Path(__file__).parents[2] / "docs/course-plan.md").read_text("utf-8")
+    plan = (Path(__file__).parents[2] / "docs/teaching.md").read_text("utf-8")
     rows = re.findall(r"^\| (\d) \|(.*?)\|.*\|(.*?)\|$", plan, re.MULTILINE)
     weeks = {int(week): (required, optional) for week, required, optional in rows}
     for each in QUESTIONS:

@@ -16,6 +16,7 @@ import svmelm
 from notebook_tools import frames
 from notebook_tools.run import ONE_THREAD, run_notebook
 
+N_KERNELS = min(os.cpu_count() or 1, 4)
 KERNEL_SETTINGS = {"SVMELM_NO_WIDGETS": "1", "SVMELM_STRICT": "1", **ONE_THREAD}
 READER_SETTINGS = {"SVMELM_NO_WIDGETS": "", "SVMELM_STRICT": ""}
 # These leave no name behind that a chapter might use.
@@ -72,7 +73,7 @@ def execute_all(paths: list[Path], cache: Path) -> dict[Path, NotebookNode]:
             cell.outputs = result.outputs
         return notebook
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(N_KERNELS) as pool:
         return dict(zip(paths, pool.map(current, paths), strict=True))
 
 
