@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from sklearn.preprocessing import scale
 
@@ -46,3 +47,11 @@ def test_a_default_fit_runs_the_chapters_steps(model, steps, most, make, n_rows)
     called = functions_called(model, scale(X), y)
     assert [name for name in called if name in steps] == steps
     assert len(called) <= most, called
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_another_processors_rounding_does_not_move_a_small_svr(seed):
+    X, y = make_sinc(100, noise=0.1, rng=seed)
+    rounded = X * (1 + 1e-15 * np.random.default_rng(seed).normal(size=X.shape))
+    fits = [SVR().fit(inputs, y).predict(X) for inputs in (X, rounded)]
+    np.testing.assert_allclose(*fits, atol=1e-8)

@@ -24,12 +24,15 @@ def solve(
         # The limits on b are also D's slopes. Raise the coefficient that gains most, and
         # lower the partner with which D, a parabola along the step, rises highest.
         lower, upper = dual.limits(d, Kd)
-        i = lower.argmax()
-        slope = np.maximum(lower[i] - upper, 0)
-        if slope.max() <= tol or n_iter == max_iter:
+        highest = lower.max()
+        if highest - upper.min() <= tol or n_iter == max_iter:
             break
+        # A step leaves its pair tied. The first wins, or rounding would choose the path.
+        i = (lower >= highest - 1e-6 * tol).argmax()
+        slope = np.maximum(lower[i] - upper, 0)
         curvature = np.maximum(diagonal[i] + diagonal - 2 * K[i], least_curvature)
-        j = (slope * slope / curvature).argmax()
+        gain = slope * slope / curvature
+        j = (gain >= (1 - 1e-6) * gain.max()).argmax()
 
         # A step also stops at zero, where |d| changes its slope.
         ceiling = 0.0 if d[i] < 0 else dual.d_max[i]
