@@ -44,7 +44,7 @@ test-lowest: $(READY)
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python 3.11 .venv-lowest
 	$(LOWEST) --resolution lowest-direct -r pyproject.toml
-	$(LOWEST) -e . distributed hypothesis ipykernel mpmath nbclient pytest pytest-xdist
+	$(LOWEST) -e . distributed hypothesis ipykernel mpmath nbclient pybtex pytest pytest-xdist pyyaml
 	.venv-lowest/bin/python -m pytest -n 2 --dist loadscope -W ignore::DeprecationWarning \
 		svmelm tests/test_*.py $(wildcard $(patsubst svmelm/%/__init__.py,tests/%,$(wildcard svmelm/*/__init__.py)))
 

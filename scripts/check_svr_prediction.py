@@ -15,6 +15,7 @@ import pandas as pd
 from svmelm import SVR
 from svmelm.datasets import make_friedman, make_sinc
 from svmelm.study._stored.load import RESULTS
+from svmelm.study._stored.resume import TABLE_FORMAT
 from svmelm.theory import predicted_support_share, predicted_svr_risk
 
 SEED = 0
@@ -149,7 +150,7 @@ def row(problem: Problem, distribution: str, setting: str, N: int) -> dict[str, 
         "standard_error": risks.std(ddof=1) / np.sqrt(len(risks)),
         "predicted_share": predicted_support_share(float(predicted), **tube),
         "measured_share": shares.mean(),
-        "format": 1,
+        "format": TABLE_FORMAT,
     }
 
 

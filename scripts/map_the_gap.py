@@ -26,6 +26,7 @@ from sklearn.linear_model import LinearRegression
 from svmelm import LSSVR, SVR, ELMRegressor
 from svmelm.kernels import rbf
 from svmelm.study._stored.load import RESULTS
+from svmelm.study._stored.resume import TABLE_FORMAT
 from svmelm.theory import predicted_risk, predicted_svr_risk
 
 SEED = 0
@@ -243,5 +244,5 @@ if __name__ == "__main__":
     )
     parser.add_argument("step", choices=STEPS)
     rows, name = STEPS[parser.parse_args().step]
-    table = pd.DataFrame(rows()).assign(format=1)
+    table = pd.DataFrame(rows()).assign(format=TABLE_FORMAT)
     table.to_csv(RESULTS / f"{name}.csv", index=False, float_format="%.4g")

@@ -18,6 +18,7 @@ from scipy.special import expit
 from svmelm.datasets import load
 from svmelm.kernels import rbf
 from svmelm.study._stored.load import RESULTS
+from svmelm.study._stored.resume import TABLE_FORMAT
 
 SEED = 0
 TABLES = [
@@ -85,7 +86,7 @@ def rows() -> Iterator[dict[str, object]]:
                 for N, risk in zip(SIZES, found, strict=True):
                     if len(y) >= N:
                         cell = {"table": name, "N": N, "model": model, "pilot": pilot}
-                        yield cell | {"risk": risk, "format": 1}
+                        yield cell | {"risk": risk, "format": TABLE_FORMAT}
 
 
 if __name__ == "__main__":

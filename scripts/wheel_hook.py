@@ -14,7 +14,7 @@ class PlainNotebooks(BuildHookInterface):
             build_data["dependencies"] += self.config["dependencies"]
             return
         root = Path(self.root)
-        sys.path += [str(root), str(root / "scripts")]
+        sys.path[:0] = [str(root), str(root / "scripts")]
         from notebook_tools.book import read_book
         from notebook_tools.plain import write_notebooks
 

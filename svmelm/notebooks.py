@@ -42,7 +42,11 @@ def export(directory: str | os.PathLike[str]) -> list[Path]:
         return _copy_new(_IN_THE_WHEEL, Path(directory))
     with TemporaryDirectory() as folder:  # in a checkout, the chapters may have changed
         fresh = Path(folder, "chapters")
-        subprocess.run([sys.executable, _CONVERTER, fresh], check=True)
+        command = [sys.executable, str(_CONVERTER), str(fresh)]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            cause = done.stderr.strip().rpartition("\n")[2]
+            raise ValueError(f"Cannot convert this checkout's chapters. {cause}")
         return _copy_new(fresh, Path(directory))
 
 

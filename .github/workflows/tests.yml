@@ -35,6 +35,8 @@ jobs:
           cache: pip
       - run: python -m pip install -r requirements.txt
       - run: python -m pytest -n 2 --dist loadscope --nbval book tests svmelm
+      - name: Build the site, which draws every frame of every slider
+        run: python scripts/build_book.py
 
   lowest-versions:
     runs-on: ubuntu-latest

@@ -17,7 +17,8 @@ from svmelm._checks import (
     class_weights,
 )
 from svmelm.elm._blocks import Rows
-from svmelm.elm._network import INPUTS, IncrementalNetwork, weighted_rows
+from svmelm.elm._network import INPUTS, IncrementalNetwork, Start, weighted_rows
+from svmelm.elm._routes import OutputLayer
 
 
 @dataclass(eq=False, repr=False)
@@ -233,5 +234,9 @@ class ELMClassifier(ClassifierMixin, IncrementalNetwork):
         totals = np.bincount(codes, weights, minlength=len(classes))
         weights *= class_weights(self.class_weight, classes, totals)[codes]
         signs = np.where(member[:, 1] if len(classes) == 2 else member, 1.0, -1.0)
-        self.classes_: np.ndarray = classes
+        self._coded = classes
         return weighted_rows(inputs, signs, weights), signs.ndim == 1
+
+    def _store(self, start: Start, rows: Rows, output: OutputLayer, flat: bool) -> Self:
+        self.classes_: np.ndarray = self._coded  # only now, as a fit may fail
+        return super()._store(start, rows, output, flat)

@@ -118,6 +118,7 @@ class IncrementalNetwork(Network):
     weight_scale: float
     alpha: float
     rcond: float | None
+    _timed = False  # a comparison sets it, to be fair to the machine
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -159,7 +160,10 @@ class IncrementalNetwork(Network):
             check_number("rcond", self.rcond, zero_allowed=True, below=1)
 
     def _draw_layer(self, rows: Rows, drawn: Layer | None = None) -> Start:
-        """A stream that starts again passes the layer that it has `drawn`."""
+        """The layer, and the least-squares problem that it leaves to be solved.
+
+        A stream that starts again passes the layer that it has `drawn`.
+        """
         (N, n), L = rows.X.shape, int(self.n_hidden or MOST_NODES)
         if self.n_hidden is not None:
             size = L * (2 * n + 3 * min(N, L))
@@ -175,7 +179,9 @@ class IncrementalNetwork(Network):
         alpha, intercept = float(self.alpha), bool(self.fit_intercept)
         tau = DEFAULT_RCOND if self.rcond is None or alpha > 0 else self.rcond
         offset = intercept * np.average(rows.Y, axis=0, weights=rows.sample_weight)
-        problem = LeastSquares(len(layer[1]), alpha, intercept, tau, offset)
+        problem = LeastSquares(
+            len(layer[1]), alpha, intercept, tau, offset, self._timed
+        )
         return Start(layer, problem, drawn)
 
     def _store(self, start: Start, rows: Rows, output: OutputLayer, flat: bool) -> Self:

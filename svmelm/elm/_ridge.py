@@ -39,3 +39,4 @@ class LeastSquares(NamedTuple):
     fit_intercept: bool
     tau: float = DEFAULT_RCOND  # the cutoff
     offset: np.ndarray | float = 0.0  # taken from Y first, so that it costs no digits
+    timed: bool = False  # then the quickest route is taken, even on few rows

@@ -11,10 +11,8 @@ from svmelm.elm._hidden import hidden_matrix
 from svmelm.elm._least_squares import minimum_norm
 from svmelm.elm._ridge import DEFAULT_RCOND, LeastSquares, ridge
 
-# Up to so many entries of H, its SVD takes a millisecond or two. The paper's machine has
-# a limit of its own, because near the cutoff its stored results depend on the route.
-SMALL = 10_000
-SMALL_WITHOUT_INTERCEPT = 4096
+TINY = 4096  # up to so many entries of H, its SVD is as quick as any route
+CLASSROOM = 250  # up to so many rows and nodes, it takes a hundredth of a second
 
 
 class OutputLayer(NamedTuple):
@@ -25,19 +23,19 @@ class OutputLayer(NamedTuple):
 
 
 def is_small(rows: Rows, problem: LeastSquares) -> bool:
-    limit = SMALL if problem.fit_intercept else SMALL_WITHOUT_INTERCEPT
-    return len(rows.Y) * problem.n_hidden <= limit or len(rows.Y) == 1
+    N, L = len(rows.Y), problem.n_hidden
+    return N * L <= TINY or N == 1 or (max(N, L) <= CLASSROOM and not problem.timed)
 
 
 def output_weights(H: np.ndarray, rows: Rows, problem: LeastSquares) -> OutputLayer:
     """Least squares on H, with the rows' weights and with any intercept or penalty."""
-    L, alpha, fit_intercept, tau, offset = problem
+    L, alpha, fit_intercept, tau, offset, _ = problem
     root = np.sqrt(rows.sample_weight)
     H, Y = root[:, None] * H, root[:, None] * (rows.Y - offset)
     h_mean, y_mean, length = np.zeros(L), np.zeros(Y.shape[1]), linalg.norm(root)
     if fit_intercept:
-        h_mean, y_mean = (root / length) @ H / length, (root / length) @ Y / length
         # Centring makes N rows dependent. A reflection leaves N - 1 with equal products.
+        h_mean, y_mean = (root / length) @ H / length, (root / length) @ Y / length
         H = H[1:] - root[1:, None] * ((H[0] + length * h_mean) / (root[0] + length))
         Y = Y[1:] - root[1:, None] * ((Y[0] + length * y_mean) / (root[0] + length))
     # Centring shrinks H, but leaves the rounding noise of the part that it took away.
@@ -46,7 +44,7 @@ def output_weights(H: np.ndarray, rows: Rows, problem: LeastSquares) -> OutputLa
     if not is_small(rows, problem):  # many nodes, and fewer rows
         beta, rank = _fast.solve_wide(H, Y, tau, alpha, floor)
     elif alpha == 0 and (size := linalg.norm(H.ravel())) > floor:
-        beta, rank = minimum_norm(H, Y, rcond=np.hypot(tau, floor / size))
+        beta, rank = minimum_norm(H, Y, np.hypot(tau, floor / size))  # H^+ y
     else:
         beta, rank = ridge(H, Y, tau, alpha, floor)
     return OutputLayer(beta, y_mean - h_mean @ beta, rank)

@@ -53,7 +53,9 @@ class ELM(Contender):
     def build(self, settings: dict[str, Any], seed: int) -> BaseEstimator:
         machine = ELMRegressor if self.task == "regression" else ELMClassifier
         settings = settings | self.weighting | {"activation": self.protocol.activation}
-        return machine(**settings, fit_intercept=False, random_state=seed)
+        model = machine(**settings, fit_intercept=False, random_state=seed)
+        model._timed = True
+        return model
 
     def features(self, point: Point, n_features: int, seed: int) -> _sweeps.Features:
         width, weight_scale, bias_scale, *_ = self.settings(point, n_features).values()

@@ -56,7 +56,9 @@ class SVM(KernelContender):
 
     def build(self, settings: dict[str, Any], seed: int) -> BaseEstimator:
         machine = SVR if self.task == "regression" else SVC
-        return machine(**settings, **self.weighting, random_state=seed)
+        model = machine(**settings, **self.weighting, random_state=seed)
+        model._timed = True
+        return model
 
     def predictions(self, point: Point, split: Split, seed: int) -> dict[Point, Any]:
         exact = (

@@ -155,9 +155,12 @@ class DualMachine(KernelMachine):
     solver: str
     tol: float
     max_iter: int | None
+    _timed = (
+        False  # a comparison sets it, so that few rows also get the quickest solver
+    )
 
-    def _options(self, y: np.ndarray, squared: bool = False) -> SolverOptions:
-        """Check the solver's settings. ``y`` holds the targets, less their median."""
+    def _options(self, y: Any = None, squared: bool = False) -> SolverOptions:
+        """Check the solver's settings. A regressor gives its targets, less their median."""
         solver = self.solver
         check_choice("solver", solver, ("auto", "smo", "interior-point", "libsvm"))
         advice = 'use solver="auto"'
@@ -168,10 +171,11 @@ class DualMachine(KernelMachine):
         if self.max_iter is not None:
             check_integer("max_iter", self.max_iter, least=1)
         unit = 1.0  # of tol: the span of small targets, outliers aside, and otherwise 1
-        if y.any():
+        if y is not None and y.any():
             unit = float(min(1.0, np.ptp(y), 100 * np.median(np.abs(y[y != 0]))))
         tol = unit * check_number("tol", self.tol)
-        return SolverOptions(solver, tol, self.max_iter, unit)
+        plain = y is not None and solver == "auto" and not (squared or self._timed)
+        return SolverOptions(solver, tol, self.max_iter, unit, plain)
 
     def _report(
         self, K: Unformed | LowRank, solvers: set[str], violation: float, gap: float

@@ -17,7 +17,7 @@ class Dual:
     d_min: np.ndarray  # -C for each point, if the loss is linear
     d_max: np.ndarray  # +C
     epsilon: float = 0.0
-    squared: bool = False  # whether the loss is
+    squared: bool = False  # the squared loss, not the linear one
     ridge: np.ndarray | float = 0.0  # the squared loss adds 1 / (2C) to K's diagonal
 
     def objective(self, d: np.ndarray, Kd: np.ndarray) -> np.ndarray:

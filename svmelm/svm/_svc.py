@@ -100,7 +100,7 @@ class SVC(ClassifierMixin, DualMachine):
             raise ValueError(
                 "y holds only one class with any weight; a classifier needs two or more."
             )
-        options = self._options(np.array([-1.0, 1.0]))
+        options = self._options()
 
         training = self._training(inputs, weights, factors[codes])
         pairs = Pairs(codes_kept, training.C)

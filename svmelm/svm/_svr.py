@@ -132,12 +132,12 @@ class SVR(RegressorMixin, DualMachine):
         A row's weight multiplies its ``C``, so a whole number equals repeating the
         row. A sparse ``X`` is made dense.
         """
-        training, y, options = self._prepare(X, y, sample_weight)  # checks, and K
+        training, y, options = self._prepare(X, y, sample_weight)  # all the checks
         median = np.median(y)  # as sum(d) = 0, centring y changes only b and rounding
 
         # Step 1: the dual problem, from linear_loss_dual or squared_loss_dual.
         dual = DUALS[self.loss](y - median, training.C, float(self.epsilon))
-        # Step 2: its coefficients d, which meet the KKT conditions to within tol.
+        # Step 2: form K, and find the d that meets the KKT conditions to within tol.
         solution = solve(dual, training.K, options)
         # Step 3: the intercept, from the free support vectors.
         b = dual.intercept(solution.d, solution.Kd)

@@ -319,3 +319,12 @@ def test_a_refused_chunk_loses_nothing():
 def test_a_chunk_must_have_the_same_outputs():
     with pytest.raises(ValueError, match="2 columns"):
         ELMRegressor().fit(X, y).partial_fit(X, X[:, :2])
+
+
+def test_a_failed_refit_leaves_a_classifier_as_it_was():
+    X = np.random.default_rng(0).normal(size=(12, 2))
+    model = ELMClassifier(4, activation="square", random_state=0)
+    before = model.fit(X, 6 * ["cat", "dog"]).predict(X)
+    with pytest.raises(ValueError, match="overflows"):
+        model.fit(1e200 * X, 4 * [0, 1, 2])
+    assert model.predict(X).tolist() == before.tolist()

@@ -29,13 +29,13 @@ NEW = make_data(25, seed=1)[0]
 
 
 @pytest.fixture(
-    autouse=True, scope="module", params=[_routes.SMALL, 0], ids=["plain", "fast"]
+    autouse=True, scope="module", params=[_routes.CLASSROOM, 0], ids=["plain", "fast"]
 )
 def small(request):
     """Send the small problems down the plain route, and then down the fast ones."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_routes, "SMALL", request.param)
-        patch.setattr(_routes, "SMALL_WITHOUT_INTERCEPT", request.param)
+        patch.setattr(_routes, "CLASSROOM", request.param)
+        patch.setattr(_routes, "TINY", request.param)
         yield
 
 

@@ -39,7 +39,7 @@ def gap_of_error_rates(s: int, e: int, last: int) -> Numerical:
     return Numerical(
         f"""Three paired repeats on a table of classes each have 500 test rows. The SVM
         misclassifies {svm} of them and the ELM, in the same order, {elm}. What is the
-        ELM's gap to the SVM on this table, in per cent?""",
+        ELM's gap to the SVM on this table, in per cent of the SVM's error?""",
         100 * (sum(elm) / sum(svm) - 1),
         "For classes, pool each machine's errors, divide, and subtract 1.",
         f"The ELM makes {sum(elm)} errors in all, and the SVM {sum(svm)}.",

@@ -19,14 +19,18 @@ class SolverOptions(NamedTuple):
     tol: float
     max_iter: int | None
     unit: float = 1.0  # the size of the targets, if they are small
+    plain: bool = False  # whether few rows get the methods of the chapter
 
 
 def solve(dual: Dual, K: Unformed | LowRank, options: SolverOptions) -> Solution:
     """A small regression gets the two methods of the chapter "solving-the-dual"."""
-    N, regression = len(dual.y), (dual.d_min < 0).all()
-    small = regression and N <= CLASSROOM_ROWS and fits_in_memory(N)
-    usual = options.solver == "auto" and not dual.squared
-    if small and usual and isinstance(K, Unformed) and not K.kernel.badly_scaled:
+    small = len(dual.y) <= CLASSROOM_ROWS and fits_in_memory(len(dual.y))
+    if (
+        small
+        and options.plain
+        and isinstance(K, Unformed)
+        and not K.kernel.badly_scaled
+    ):
         matrix = K.kernel.matrix(K.X)
         steps = min(options.max_iter or CLASSROOM_STEPS, CLASSROOM_STEPS)
         found = smo.solve(dual, matrix, options.tol, steps)

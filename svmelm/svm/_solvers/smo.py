@@ -6,6 +6,7 @@ from .._dual import Dual
 from .common import Solution
 
 
+@np.errstate(over="ignore")  # enormous targets give infinite gains, which still rank
 def solve(
     dual: Dual,
     K: np.ndarray,
