@@ -3,28 +3,24 @@ import shutil
 import numpy as np
 import pytest
 
-from svmelm import datasets
+from svmelm import ELMClassifier, ELMRegressor, datasets
 from svmelm.experiments import load_table
 from svmelm.study import load_results, run_study
 from svmelm.study.__main__ import NAMES, jobs_of
 from svmelm.study._splits import draw
 from svmelm.study._stored.load import RESULTS
-from svmelm.study._stored.plan import REPEATS, SMALL, TABLE_MODELS, large_tables
-from svmelm.study._stored.problems import JUDGED, LARGE, NOISE_SHAPES, PROBLEMS
+from svmelm.study._stored.plan import TABLE_MODELS, large_tables
+from svmelm.study._stored.problems import JUDGED, NOISE_SHAPES, PROBLEMS
 from svmelm.study._stored.resume import Store
+from svmelm.study._stored.wider import Interpolator
+from svmelm.study._sweeps import BLOCK
 
 
-def test_every_stored_row_belongs_to_the_plan(tmp_path):
+def test_the_package_holds_the_whole_plan_and_nothing_else(tmp_path):
     copy = shutil.copytree(RESULTS, tmp_path / "results")
-    assert not Store([job for name in NAMES for job in jobs_of(name)], copy).changed
-
-
-def test_the_three_tests_have_all_their_planned_repeats():
-    counts = load_table("searches").groupby(["data", "n_train", "model"]).size()
-    cells = [(name, PROBLEMS[name].small_size, REPEATS[SMALL]) for name in JUDGED]
-    cells += [(problem.name, LARGE, REPEATS[LARGE]) for problem in large_tables()]
-    for name, size, planned in cells:
-        assert (counts[name, size][["elm", *TABLE_MODELS]] == planned).all(), name
+    store = Store([job for name in NAMES for job in jobs_of(name)], copy)
+    assert not store.changed
+    assert not store.missing()
 
 
 @pytest.mark.parametrize("name", ["concrete", "diamonds", "satellite", "adult"])
@@ -38,12 +34,26 @@ def test_stored_searches_can_be_recomputed(name):
 
 
 def test_the_basic_elm_is_the_side_that_validation_prefers():
-    rows = load_results("satellite").results.set_index(["model", "n_train", "repeat"])
-    narrow, wide, basic = (rows.loc[m] for m in ("narrow-elm", "wide-elm", "elm"))
-    chose_wide = wide["validation_error"] < narrow["validation_error"]
-    assert 0 < chose_wide.mean() < 1
-    expected = wide["test_error"].where(chose_wide, narrow["test_error"])
-    assert basic["test_error"].equals(expected)
+    rows = load_table("searches").query("data in @JUDGED")
+    sides = rows[rows["model"].isin(["narrow-elm", "wide-elm", "wider-elm"])]
+    cell = ["data", "n_train", "repeat"]
+    chosen = sides.loc[sides.groupby(cell)["validation_error"].idxmin()]
+    assert chosen["model"].nunique() == 3
+    basic = rows.query("model == 'elm'").sort_values(cell)
+    assert basic["test_error"].tolist() == chosen["test_error"].tolist()
+
+
+@pytest.mark.parametrize("kind", [ELMRegressor, ELMClassifier])
+def test_a_layer_fitted_in_blocks_is_the_wide_elm(kind):
+    rng = np.random.default_rng(0)
+    X, X_new = rng.normal(size=(2, 60, 5))
+    X[1] = X[0]  # a repeated row, with a target of its own
+    y = np.arange(60) % 3 if kind is ELMClassifier else rng.normal(size=60)
+    elm = kind(BLOCK + 100, weight_scale=2.0, fit_intercept=False, random_state=0)
+    in_blocks = Interpolator(elm, classify=kind is ELMClassifier).fit(X, y)
+    np.testing.assert_allclose(
+        in_blocks.predict(X_new), elm.fit(X, y).predict(X_new), atol=1e-6
+    )
 
 
 def test_every_table_has_the_rows_that_the_plan_asks_of_it():

@@ -2,6 +2,8 @@
 
 Every model is tuned afresh in every repeat, by the protocol of `compare`. The *basic ELM*
 of a repeat is whichever of the narrow and the wide one has the lower validation error.
+From 4,000 rows, where the search's cap on the width binds, the layer of `wider.py` is a
+third candidate.
 
 A table's *gap* is its model's error over the SVM's, less 1: the median over repeats of
 that ratio for RMSE, and the ratio of the pooled errors for classes. Tables are the unit.
@@ -17,7 +19,7 @@ has 10% less error than the tuned linear model. On the others any two learners t
 three longest curved tables of each task go on to 10,000 rows. The two tasks, the two
 regimes, the ridge ELM and the other sizes are described, and not tested.
 
-Claim 3 is judged by the races of `timings.py`, on the curved tables.
+Claim 3 is judged by the races of `timings.py`, on every table with 4,000 rows.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -206,17 +208,13 @@ def entry_jobs() -> Iterator[Job]:
 
 
 def check_jobs() -> Iterator[Job]:
-    """At the primary size, the winners whose width a cap or a timid search may have held."""
+    """The ridge ELM's winners, whose width a cap or a timid search may have held."""
     for problem in large_tables():
         for repeat in range(REPEATS[LARGE]):
-            for model in ("wide-elm", "ridge-elm"):
-                entry = Entry(problem, model, repeat)
-                needs = (
-                    entry.job((LARGE,)),
-                    replace(entry, model=SIDES[0]).job((LARGE,)),
-                )
-                key = digest(needs[0].key, "twice the width")
-                yield Job("checks.csv", key, 1, partial(_doubled, entry), needs)
+            entry = Entry(problem, "ridge-elm", repeat)
+            winner = entry.job((LARGE,))
+            key = digest(winner.key, "twice the width")
+            yield Job("checks.csv", key, 1, partial(_doubled, entry), (winner,))
 
 
 def choice_jobs() -> Iterator[Job]:
@@ -309,15 +307,10 @@ def _screen(problem: Problem) -> list[Record]:
     ]
 
 
-def _doubled(entry: Entry, own: list[Record], narrow: list[Record]) -> list[Record]:
+def _doubled(entry: Entry, winner: list[Record]) -> list[Record]:
     row = replace(entry, variant="twice the width").labels(LARGE)
-    # A wide layer that validation finds twice as bad as the narrow one decides nothing.
-    if own[0]["validation_error"] > 2 * narrow[0]["validation_error"]:
-        return [row]
-    settings = stored_settings(own[0])
-    settings |= {
-        name: 2 * settings[name] for name in {"n_hidden", "alpha"} & {*settings}
-    }
+    settings = stored_settings(winner[0])
+    settings |= {name: 2 * settings[name] for name in ("n_hidden", "alpha")}
     model = entry.learner.build(settings, entry.seed)
     row |= {f"param_{name}": value for name, value in settings.items()}
     return [row | measure_machine(model, entry.split(LARGE))]
