@@ -17,7 +17,7 @@ def test_every_machine_races_with_as_many_settings_and_draws():
     counts = races.groupby(["data", "machine"]).agg(
         settings=("setting", "nunique"), draws=("repeat", "nunique")
     )
-    assert (counts["settings"] == 10).all() and counts["draws"].nunique() == 1
+    assert (counts["settings"] == 10).all() and (counts["draws"] == 3).all()
     assert (
         races.query("machine == 'libsvm' and data == 'diamonds' and repeat == 0")[
             "param_epsilon"
