@@ -28,9 +28,9 @@ def load_table(name: str) -> pd.DataFrame:
     name : str
         "searches" has every row of every problem's results, with the problem in `data`.
         "entry" has the errors that tell which tables are curved, "audit" sets searches
-        beside dense grids, "checks" refits wide winners with twice the nodes, and "choices"
-        repeats the study under other fair choices. ``docs/study.md`` lists their columns,
-        and the tables behind the chapters on theory.
+        beside dense grids, "checks" refits the ridge ELM with twice the nodes, and
+        "choices" repeats the study under other fair choices. ``docs/study.md`` lists
+        their columns, and the tables behind the chapters on theory.
     """
     if name == "searches":
         studies = {problem: load_results(problem) for problem in PROBLEMS}
