@@ -1,8 +1,8 @@
 """The timing experiments behind the chapter on cost. They want an idle machine.
 
 In a race every machine gets ten settings: its winner in the study, and nine that give up
-accuracy for speed. Its time is that of its quickest fit whose test error, averaged over the
-three draws, is within 5% of the lowest that any machine reached.
+accuracy for speed. Its time is that of its quickest fit whose test error is within 5% of the
+lowest that any machine reached on that draw. The median of three draws is reported.
 """
 
 from collections.abc import Iterator
