@@ -16,7 +16,7 @@ from svmelm.study._stored.wider import Interpolator
 from svmelm.study._sweeps import BLOCK
 
 
-def test_the_package_holds_the_whole_plan_and_nothing_else(tmp_path):
+def test_the_package_holds_the_whole_plan_up_to_the_large_size(tmp_path):
     copy = shutil.copytree(RESULTS, tmp_path / "results")
     store = Store([job for name in NAMES for job in jobs_of(name)], copy)
     assert not store.changed
