@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,17 +11,20 @@ from svmelm.study.__main__ import NAMES, jobs_of
 from svmelm.study._splits import draw
 from svmelm.study._stored.load import RESULTS
 from svmelm.study._stored.plan import TABLE_MODELS, large_tables
-from svmelm.study._stored.problems import JUDGED, NOISE_SHAPES, PROBLEMS
+from svmelm.study._stored.problems import JUDGED, LARGE, NOISE_SHAPES, PROBLEMS
 from svmelm.study._stored.resume import Store
 from svmelm.study._stored.wider import Interpolator
 from svmelm.study._sweeps import BLOCK
 
 
-def test_the_package_holds_the_whole_plan_up_to_the_large_size(tmp_path):
+def test_the_package_holds_the_whole_plan_up_to_the_large_size(tmp_path, monkeypatch):
     copy = shutil.copytree(RESULTS, tmp_path / "results")
     store = Store([job for name in NAMES for job in jobs_of(name)], copy)
     assert not store.changed
-    assert not store.missing()
+    for name, problem in PROBLEMS.items():
+        sizes = tuple(size for size in problem.sizes if size <= LARGE)
+        monkeypatch.setitem(PROBLEMS, name, replace(problem, sizes=sizes))
+    assert all(store.records(job) for name in NAMES for job in jobs_of(name))
 
 
 @pytest.mark.parametrize("name", ["concrete", "diamonds", "satellite", "adult"])
