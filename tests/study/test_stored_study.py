@@ -38,7 +38,7 @@ def test_stored_searches_can_be_recomputed(name):
 
 
 def test_the_basic_elm_is_the_side_that_validation_prefers():
-    rows = load_table("searches").query("data in @JUDGED")
+    rows = load_table("searches").loc[lambda rows: rows["data"].isin(JUDGED)]
     sides = rows[rows["model"].isin(["narrow-elm", "wide-elm", "wider-elm"])]
     cell = ["data", "n_train", "repeat"]
     chosen = sides.loc[sides.groupby(cell)["validation_error"].idxmin()]
