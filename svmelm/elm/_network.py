@@ -165,7 +165,7 @@ class IncrementalNetwork(Network):
         A stream that starts again passes the layer that it has `drawn`.
         """
         (N, n), L = rows.X.shape, int(self.n_hidden or MOST_NODES)
-        if self.n_hidden is not None:
+        if L > MOST_NODES:
             size = L * (2 * n + 3 * min(N, L))
             check_memory(size, f"An ELM with n_hidden={L:,}", "Use fewer nodes.")
         if drawn is None:
