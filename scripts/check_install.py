@@ -16,6 +16,7 @@ import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+LARGEST_WHEEL = 16_000_000  # bytes
 # Between them: stored results, a bundled table, a user's file, sliders and solutions.
 NOTEBOOKS = [
     "index.ipynb",
@@ -39,6 +40,8 @@ def build_wheel(folder: Path) -> Path:
         for name in zipped.namelist() + tarred.getnames():
             if "assignments" in name.split("/"):
                 sys.exit(f"An instructor's file was packaged: {name}")
+    if (size := wheel.stat().st_size) > LARGEST_WHEEL:
+        sys.exit(f"The wheel has {size:,} bytes, and may have {LARGEST_WHEEL:,}.")
     return wheel
 
 

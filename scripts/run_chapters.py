@@ -2,6 +2,7 @@
 
 import argparse
 import base64
+import io
 import json
 import sys
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import nbformat
 from nbclient.exceptions import CellExecutionError
+from PIL import Image
 
 from notebook_tools.run import run_notebook
 
@@ -36,6 +38,13 @@ def readme_picture(notebook: nbformat.NotebookNode) -> bytes | None:
     return None
 
 
+def compact(png: str) -> str:
+    """The same pixels in fewer bytes. Pictures are over a third of the wheel."""
+    picture, file = Image.open(io.BytesIO(base64.b64decode(png))), io.BytesIO()
+    picture.convert("RGB").save(file, "png", optimize=True, dpi=picture.info.get("dpi"))
+    return base64.b64encode(file.getvalue()).decode()
+
+
 def refresh(path: Path) -> tuple[bool, str]:
     start = time.perf_counter()
     try:
@@ -45,6 +54,8 @@ def refresh(path: Path) -> tuple[bool, str]:
     for cell in code_cells(notebook):
         for output in cell.outputs:
             output.get("metadata", {}).pop("explorer", None)  # the build draws frames
+            if png := output.get("data", {}).get("image/png"):
+                output.data["image/png"] = compact(png)
     nbformat.write(notebook, path)
     if picture := readme_picture(notebook):
         PICTURE.write_bytes(picture)
